@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.22)
+project(brushfire VERSION 0.1.0 LANGUAGES CXX)
+
+include(cmake/toolchain.cmake)
+include(cmake/layers.cmake)
+
+option(BRUSHFIRE_CLI "Build the command, the loaders and the validator" ${PROJECT_IS_TOP_LEVEL})
+option(BRUSHFIRE_TESTS "Build the tests" ${BRUSHFIRE_CLI})
+
+add_subdirectory(frontier)
+add_subdirectory(engine)
+add_subdirectory(algorithms)
+if(BRUSHFIRE_CLI)
+  add_subdirectory(loaders)
+  add_subdirectory(cli)
+endif()
+if(BRUSHFIRE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,119 @@
+#include <brushfire/engine/graph.hpp>
+#include <brushfire/frontier/error.hpp>
+
+#include <omp.h>
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+
+namespace brushfire {
+namespace {
+
+using std::to_string;
+
+// Below this many items, starting threads costs more than the loop.
+constexpr std::size_t kSerialItems = std::size_t{1} << 16;
+
+/// The first index below `count` that `is_bad`, or `count`.
+template <class Predicate>
+std::size_t first_bad(std::size_t count, Predicate is_bad) {
+  std::size_t first = count;
+#pragma omp parallel for reduction(min : first) if (count > kSerialItems)
+  for (std::size_t i = 0; i < count; ++i) {
+    if (is_bad(i)) first = std::min(first, i);
+  }
+  return first;
+}
+
+template <class Offset>
+Vertex count_rows(const Array<const Offset>& offsets, std::uint64_t arcs) {
+  if (offsets.empty() || offsets[0] != 0) throw InputError("the offsets must start with 0");
+  const std::size_t rows = offsets.size() - 1;
+  if (rows > kMaxVertices) {
+    throw InputError(to_string(rows) + " vertices are more than the limit of " + to_string(kMaxVertices));
+  }
+  if (offsets[rows] != arcs) {
+    throw InputError("the offsets end at " + to_string(offsets[rows]) + ", but there are " + to_string(arcs) +
+                     " arcs");
+  }
+  const std::size_t row = first_bad(rows, [&](std::size_t v) { return offsets[v] > offsets[v + 1]; });
+  if (row < rows) throw InputError("the offsets decrease after vertex " + to_string(row));
+  return static_cast<Vertex>(rows);
+}
+
+/// Each thread scans all arcs and keeps those into its own range of vertices: no atomics, and a fixed order.
+template <class Offset, class Visit>
+void for_each_arc_by_target(const Graph& graph, const Array<const Offset>& offsets, Visit visit) {
+#pragma omp parallel if (graph.arcs() > kSerialItems)
+  {
+    // Ranges interleave in stripes, so that low ids holding most arcs do not fall to one thread.
+    constexpr unsigned kStripeBits = 8;
+    const auto threads = static_cast<std::uint64_t>(omp_get_num_threads());
+    const auto thread = static_cast<std::uint64_t>(omp_get_thread_num());
+    const Vertex* targets = graph.targets().data();
+    for (Vertex from = 0; from < graph.vertices(); ++from) {
+      for (Offset arc = offsets[from]; arc < offsets[from + 1]; ++arc) {
+        const std::uint32_t stripe_hash = (targets[arc] >> kStripeBits) * 2654435761U;
+        if (stripe_hash * threads >> 32 == thread) visit(from, targets[arc], arc);
+      }
+    }
+  }
+}
+
+template <class Offset, class WeightArray>
+Graph transposed(const Graph& graph, const Array<const Offset>& offsets, const WeightArray& weights) {
+  // Counts stand two places up, so that the cursors one place up end as the offsets.
+  const Array<Offset> cursors(offsets.size() + 1);
+  std::fill(cursors.begin(), cursors.end(), 0);
+  for_each_arc_by_target(graph, offsets, [&](Vertex, Vertex to, Offset) { ++cursors[to + 2]; });
+  std::partial_sum(cursors.begin(), cursors.end(), cursors.begin());
+
+  const Array<Vertex> sources(graph.arcs());
+  Weights moved_weights;
+  if constexpr (std::is_same_v<WeightArray, std::monostate>) {
+    for_each_arc_by_target(graph, offsets,
+                           [&](Vertex from, Vertex to, Offset) { sources[cursors[to + 1]++] = from; });
+  } else {
+    const Array<typename WeightArray::value_type> moved(graph.arcs());
+    for_each_arc_by_target(graph, offsets, [&](Vertex from, Vertex to, Offset arc) {
+      const Offset place = cursors[to + 1]++;
+      sources[place] = from;
+      moved[place] = weights[arc];
+    });
+    moved_weights = WeightArray(moved);
+  }
+  return {Array<const Offset>(cursors.first(offsets.size())), sources, moved_weights};
+}
+
+}  // namespace
+
+Graph::Graph(Offsets offsets, Array<const Vertex> targets, Weights weights, Symmetry symmetry)
+    : offsets_(std::move(offsets)),
+      targets_(std::move(targets)),
+      weights_(std::move(weights)),
+      symmetry_(symmetry),
+      vertices_(std::visit([&](const auto& array) { return count_rows(array, arcs()); }, offsets_)) {
+  const std::size_t arc = first_bad(arcs(), [&](std::size_t i) { return targets_[i] >= vertices_; });
+  if (arc < arcs()) {
+    throw InputError("arc " + to_string(arc) + " points to vertex " + to_string(targets_[arc]) +
+                     ", but there are " + to_string(vertices_) + " vertices");
+  }
+  std::visit(
+      [&]<class WeightArray>(const WeightArray& array) {
+        if constexpr (!std::is_same_v<WeightArray, std::monostate>) {
+          if (array.size() != arcs()) {
+            throw InputError(to_string(array.size()) + " weights do not match " + to_string(arcs()) + " arcs");
+          }
+        }
+      },
+      weights_);
+}
+
+Graph transpose(const Graph& graph) {
+  if (!graph.directed()) return graph;
+  return std::visit([&](const auto& offsets, const auto& weights) { return transposed(graph, offsets, weights); },
+                    graph.offsets(), graph.weights());
+}
+
+}  // namespace brushfire

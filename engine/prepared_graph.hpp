@@ -1,0 +1,60 @@
+#pragma once
+
+#include <brushfire/engine/graph.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+namespace brushfire {
+
+enum class Backend {
+  kAuto,  ///< The GPU if one works, the job fits, and the graph has `kAutoGpuArcs` arcs or more.
+  kGpu,   ///< Never falls back: throws ResourceError.
+  kCpu,
+};
+
+/// Below this, starting a GPU takes longer than the whole job takes on the CPU.
+inline constexpr std::uint64_t kAutoGpuArcs = std::uint64_t{1} << 24;
+
+/// Whether this build has the GPU backend and the machine a card that it runs on.
+bool gpu_available();
+
+struct PrepareOptions {
+  Backend backend = Backend::kAuto;
+  bool hops = true;     ///< Prepare for traversals by hops, such as BFS.
+  bool weights = true;  ///< Prepare for traversals by weight, such as SSSP.
+  /// Build the transpose, the sorted arcs and the fixed-width rows. Without them traversals run on the
+  /// rows as given, in less memory and more time.
+  bool indexes = true;
+};
+
+namespace detail {
+struct Prepared;
+}
+
+/// A graph in a backend's memory, with the indexes that speed traversals up. It is immutable: copies and
+/// contexts on any threads share it.
+class PreparedGraph {
+ public:
+  explicit PreparedGraph(Graph graph, const PrepareOptions& options = {});
+
+  [[nodiscard]] const Graph& graph() const;
+  /// `kGpu` or `kCpu`.
+  [[nodiscard]] Backend backend() const;
+  /// The card's name, or the CPU's thread count.
+  [[nodiscard]] const std::string& device() const;
+  /// Why `Backend::kAuto` took the CPU; empty otherwise.
+  [[nodiscard]] const std::string& backend_reason() const;
+  /// Starting the GPU and copying the graph to it.
+  [[nodiscard]] double upload_ms() const;
+  /// Building the indexes.
+  [[nodiscard]] double prepare_ms() const;
+
+  [[nodiscard]] const detail::Prepared& detail() const { return *prepared_; }
+
+ private:
+  std::shared_ptr<const detail::Prepared> prepared_;
+};
+
+}  // namespace brushfire
