@@ -1,0 +1,1 @@
+brushfire_test(validator_test validator_test.cpp LIBRARIES brushfire_validator)
