@@ -1,0 +1,31 @@
+#pragma once
+
+#include <brushfire/loaders/assembly/arc_list.hpp>
+#include <brushfire/loaders/load.hpp>
+
+namespace brushfire::detail {
+
+/// What the entries of a file leave unsaid.
+enum class Mirrors {
+  kNone,
+  kListed,   ///< Nothing: every arc's mirror is among them.
+  kSame,     ///< Each entry's mirror, with the same value.
+  kNegated,  ///< Each entry's mirror, with the value negated.
+};
+
+/// What a reader found, before the options that shape the graph.
+struct Matrix {
+  ArcList entries;
+  VertexIds ids;  ///< Of the rows.
+  Vertex columns = 0;
+  Mirrors mirrors = Mirrors::kNone;
+};
+
+/// Adds the mirrors, applies the options, and builds the graph.
+LoadedGraph assemble(Matrix matrix, Reading reading, const LoadOptions& options);
+
+/// Applies the options to a graph that was stored whole, building it anew only if they change it or its rows
+/// are not `merged`.
+LoadedGraph reshape(LoadedGraph stored, bool merged, const LoadOptions& options);
+
+}  // namespace brushfire::detail

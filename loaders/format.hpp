@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace brushfire {
+
+enum class Format { kMatrixMarket, kEdgeList, kDimacs, kMetis, kGap, kGapWeighted, kBfg };
+
+/// What `--format` calls each format, in the order of the enumeration.
+inline constexpr std::array<std::string_view, 7> kFormatNames{"mtx", "edges", "dimacs", "metis",
+                                                              "sg",  "wsg",   "bfg"};
+
+constexpr std::string_view name(Format format) { return kFormatNames.at(static_cast<std::size_t>(format)); }
+
+/// Takes a name above, or a format's usual extension. Throws InputError on any other.
+Format format_named(std::string_view name);
+
+/// The format that a path's extension stands for, looking past .gz and the like. Unknown means an edge list.
+Format format_of_path(std::string_view path);
+
+namespace detail {
+/// In lower case and without the dot.
+std::string extension_of(std::string_view path);
+bool has_packed_extension(std::string_view path);
+}  // namespace detail
+
+}  // namespace brushfire

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <brushfire/loaders/io/file.hpp>
+#include <brushfire/loaders/io/unpacker.hpp>
+#include <brushfire/loaders/progress.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace brushfire::detail {
+
+/// The unpacked bytes of a file or of standard input.
+class Input {
+ public:
+  Input(const std::string& path, const std::string& member, Progress progress);
+  Input(Input&&) = delete;  // the unpacker refers to the file
+
+  [[nodiscard]] std::string packing() const { return unpacker_ ? unpacker_->packing() : ""; }
+  [[nodiscard]] std::string member() const { return unpacker_ ? unpacker_->member() : ""; }
+
+  /// The first bytes, enough for any header. Valid until the first `read`.
+  [[nodiscard]] std::string_view head() const { return head_; }
+  /// Returns fewer than `bytes` only at the end.
+  std::size_t read(char* buffer, std::size_t bytes);
+
+  /// The whole input for random access, in place of `read`. A stream is first copied to memory.
+  /// Throws InputError unless it has exactly the bytes that its header calls for.
+  const File& whole(std::uint64_t expected_bytes);
+
+ private:
+  std::size_t read_source(char* buffer, std::size_t bytes);
+
+  File file_;
+  std::uint64_t file_bytes_;
+  std::unique_ptr<Unpacker> unpacker_;
+  File copy_;
+  Progress progress_;
+  std::string head_;
+  std::size_t head_taken_ = 0;
+  std::uint64_t bytes_read_ = 0;
+};
+
+}  // namespace brushfire::detail

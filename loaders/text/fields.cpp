@@ -1,0 +1,96 @@
+#include <brushfire/loaders/text/fields.hpp>
+#include <brushfire/loaders/text/formula_guard.hpp>
+
+namespace brushfire::detail {
+
+std::uint64_t read_whole(Cursor& cursor, std::string_view what, std::uint64_t least, std::uint64_t most) {
+  const std::string_view text = cursor.field();
+  if (text.empty()) refuse("the line ends early: ", what, " is missing");
+  const Number number = parse_number(text);
+  const auto whole = number.whole();
+  if (!whole && number.kind != Number::Kind::kHugeInteger)
+    refuse(what, " ", quote(text), " is not a whole number");
+  if (!whole || *whole < 0 || static_cast<std::uint64_t>(*whole) < least ||
+      static_cast<std::uint64_t>(*whole) > most) {
+    refuse(what, " ", quote(text), " is out of range (", least, " to ", most, ")");
+  }
+  return static_cast<std::uint64_t>(*whole);
+}
+
+Number ValueReader::number_in(std::string_view text) const {
+  if (text.empty()) refuse("a value is missing", advice_);
+  const Number number = parse_number(text, decimal_mark_);
+  if (number.kind == Number::Kind::kHugeReal && rule_.kept)
+    refuse("the value ", quote(text), " is out of range for a double");
+  if (number.exists()) return number;
+  if (decimal_mark_ == ',' && parse_number(text).exists()) {
+    refuse("the value ", quote(text),
+           " has a point, but the file has decimal commas; use one decimal mark and no thousands marks");
+  }
+  if (parse_number(text, ',').exists()) {
+    refuse("the value ", quote(text), " is not a number: its comma may mark decimals or thousands. ",
+           advice_.empty() ? "Write decimals with a point"
+                           : "Pass --decimal comma, or remove the thousands marks");
+  }
+  refuse("the value ", quote(text), " is not a number", advice_);
+}
+
+std::int64_t ValueReader::odd_integer(Cursor& cursor) const {
+  const std::string_view text = cursor.field();
+  const Number number = number_in(text);
+  if (const auto whole = number.whole()) return *whole;
+  if (!rule_.kept) return 1;  // all that matters is that it is not zero
+  if (number.kind == Number::Kind::kHugeInteger)
+    refuse("the value ", quote(text), " is out of range: it is past 63 bits");
+  refuse("the value ", quote(text),
+         " is not an exact integer; if the values are real, say 'real' in the banner");
+}
+
+double ValueReader::odd_real(Cursor& cursor) const { return number_in(cursor.field()).real; }
+
+bool ValueReader::odd_integer_or_real(Cursor& cursor, Batch& batch) const {
+  const std::string_view text = cursor.field();
+  const Number number = number_in(text);
+  if (number.kind == Number::Kind::kInteger) return keep(number.integer, batch);
+  if (number.kind == Number::Kind::kHugeInteger && rule_.kept) {
+    refuse("the value ", quote(text), " is past 63 bits; to have it read as a real, add '.0'");
+  }
+  batch.make_real();
+  return keep(number.real, batch);
+}
+
+Vertex IdReader::read_odd(Cursor& cursor, unsigned side) {
+  std::string_view text = cursor.field();
+  if (text.empty())
+    refuse(side == 0 ? "the source" : "the target", " is missing from ", quote(cursor.line()));
+  if (text == "0") return 0;
+  if (text[0] != '0' && !text.starts_with("-0")) {
+    if (const auto id = parse_exactly<std::int64_t>(text)) {
+      if (*id >= 0 && *id < kFirstTableToken) return static_cast<Vertex>(*id);
+      requests_.add(static_cast<std::uint64_t>(*id), IdKind::kSigned, answer_for(side));
+      return kFirstTableToken;
+    }
+    if (const auto id = text.size() > 18 ? parse_exactly<std::uint64_t>(text) : std::nullopt) {
+      requests_.add(*id, IdKind::kPast63Bits, answer_for(side));
+      return kFirstTableToken;
+    }
+  }
+  if (text.find('\0') != std::string_view::npos)
+    refuse("the id ", quote(text), " holds a NUL byte; the file is damaged or no text");
+  if (text.starts_with(kByteOrderMark))
+    refuse("the id ", quote(text), " starts with a byte-order mark, as when files are joined; remove it");
+  if (guarded_ && text[0] == '\'' && needs_formula_guard(text)) text.remove_prefix(1);
+  if (!batch_.remarks[Remark::kOddId] && !parse_number(text).whole())
+    batch_.remark(Remark::kOddId, cursor, text);
+  requests_.add(text, answer_for(side));
+  return kFirstTableToken;
+}
+
+void IdReader::drop_arc(Vertex from, Vertex to) {
+  requests_.withdraw_answers_from(answer_for(0));
+  for (const Vertex token : {from, to}) {
+    if (token < kFirstTableToken) requests_.add(token, IdKind::kSigned, IdTable::kNoAnswer);
+  }
+}
+
+}  // namespace brushfire::detail

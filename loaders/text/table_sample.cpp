@@ -1,0 +1,85 @@
+#include <brushfire/frontier/error.hpp>
+#include <brushfire/loaders/text/number.hpp>
+#include <brushfire/loaders/text/table_layout.hpp>
+#include <brushfire/loaders/text/table_sample.hpp>
+
+#include <algorithm>
+#include <optional>
+
+namespace brushfire::detail {
+namespace {
+
+constexpr std::size_t kSampleRows = 256;
+constexpr std::size_t kSampleColumns = 4096;
+constexpr std::string_view kSeparators = "\t;,|";
+
+bool has_numeric_ends(const SampleRow& row) {
+  return parse_number(row[0]).exists() && parse_number(row[1]).exists();
+}
+
+bool ends_hold_any(const SampleRow& row, std::string_view characters) {
+  return row[0].find_first_of(characters) != std::string_view::npos ||
+         row[1].find_first_of(characters) != std::string_view::npos;
+}
+
+/// Such as "a b 0,5", or NetworkX's "a b {'weight': 1, 'time': 2}".
+bool has_commas_only_after_ends(const SampleRow& row) {
+  return !ends_hold_any(row, kSeparators) &&
+         ((row.fields.size() == 3 && is_number(row[2])) || row[2].starts_with('{'));
+}
+
+}  // namespace
+
+std::size_t SampleRow::filled_fields() const {
+  return fields.size() - static_cast<std::size_t>(std::count(fields.begin(), fields.end(), ""));
+}
+
+bool is_number(std::string_view field) {
+  return parse_number(field).exists() || parse_number(field, ',').exists();
+}
+
+Sample take_sample(std::string_view lines, std::uint64_t first_line, char separator) {
+  Sample rows;
+  for (Cursor cursor(lines, separator); !cursor.done() && rows.size() < kSampleRows; cursor.next_line()) {
+    if (is_comment(cursor)) continue;
+    SampleRow row{first_line + cursor.lines_passed(), {}};
+    try {
+      while (!at_row_end(cursor, row.fields.size(), separator) && row.fields.size() < kSampleColumns)
+        row.fields.emplace_back(cursor.field());
+    } catch (const InputError&) {
+      row.fields = {std::string(cursor.line())};  // a title, or a fault that the full read will report
+    }
+    while (!row.fields.empty() && row.fields.back().empty()) row.fields.pop_back();
+    if (!row.fields.empty()) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+char guess_separator(std::string_view lines) {
+  const Sample words = take_sample(lines, 0, kBlanks);
+  if (holds_for_most(words, has_numeric_ends)) {
+    // Tabs are kept apart from spaces only if they alone split the numbers, since a cell may be empty or hold
+    // spaces.
+    const Sample cells = take_sample(lines, 0, '\t');
+    const bool by_tabs =
+        std::equal(words.begin(), words.end(), cells.begin(), cells.end(), [](const auto& a, const auto& b) {
+          return !has_numeric_ends(a) || (a[0] == b[0] && a[1] == b[1]) || (b[0].empty() && a[0] == b[1]);
+        });
+    const bool needs_cells =
+        std::any_of(cells.begin(), cells.end(), [](const SampleRow& row) { return row.fields.size() > 2; });
+    return by_tabs && needs_cells ? '\t' : kBlanks;
+  }
+  std::optional<char> fallback;
+  for (const char separator : kSeparators) {
+    const Sample cells = take_sample(lines, 0, separator);
+    if (!holds_for_most(cells, [](const SampleRow& row) { return row.filled_fields() >= 2; })) continue;
+    if (separator == ',' && holds_for_most(words, has_commas_only_after_ends)) continue;
+    // Of several, the right one leaves none of the others within the ids.
+    if (!holds_for_most(cells, [](const SampleRow& row) { return ends_hold_any(row, kSeparators); }))
+      return separator;
+    if (!fallback) fallback = separator;
+  }
+  return fallback.value_or(kBlanks);
+}
+
+}  // namespace brushfire::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace brushfire::detail {
+
+/// A line of an edge list, split into fields.
+struct SampleRow {
+  /// Empty past the last field.
+  [[nodiscard]] std::string_view operator[](std::size_t column) const {
+    return column < fields.size() ? std::string_view(fields[column]) : "";
+  }
+  [[nodiscard]] std::size_t filled_fields() const;
+
+  std::uint64_t line = 0;
+  std::vector<std::string> fields;  ///< Without the empty ones at the end.
+};
+
+using Sample = std::vector<SampleRow>;
+
+/// The first few hundred rows of `lines` that are neither comments nor empty.
+Sample take_sample(std::string_view lines, std::uint64_t first_line, char separator);
+
+/// The separator that makes the best sense of the first rows.
+char guess_separator(std::string_view lines);
+
+/// Under either decimal mark.
+bool is_number(std::string_view field);
+
+/// Whether at least half of the later rows pass. The earlier ones may be a title.
+template <class Test>
+bool holds_for_most(const Sample& rows, Test test) {
+  std::size_t passed = 0;
+  const std::size_t first = rows.size() / 2;
+  for (std::size_t i = first; i < rows.size(); ++i) passed += test(rows[i]) ? 1 : 0;
+  return passed > 0 && 2 * passed >= rows.size() - first;
+}
+
+}  // namespace brushfire::detail

@@ -1,0 +1,109 @@
+#include <brushfire/loaders/text/text_reader.hpp>
+
+#include <algorithm>
+
+namespace brushfire::detail {
+namespace {
+
+// Blocks grow with the text read so far: small ones keep a small load's memory low, and large ones keep
+// threads from waiting for each other. Two reads stay within the line limit, so only a block's first
+// line can pass it.
+constexpr std::size_t kLeastBlockBytes = std::size_t{1} << 17;
+constexpr std::size_t kMostBlockBytes = std::size_t{1} << 19;
+constexpr std::size_t kBlocksPerText = 256;
+static_assert(2 * kMostBlockBytes <= kMaxLineBytes);
+
+}  // namespace
+
+TextReader::TextReader(Input& input) : input_(input) {
+  const std::string_view head = input.head();
+  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF"))
+    refuse("it is UTF-16 or UTF-32 text; save it as UTF-8");
+  if (head.find('\0') != std::string_view::npos) {
+    refuse(
+        "it is not UTF-8 text, since it holds NUL bytes; if it is a binary graph, name its format with "
+        "--format");
+  }
+  if (head.starts_with(kByteOrderMark)) {
+    std::string mark(kByteOrderMark);
+    input.read(mark.data(), mark.size());
+  }
+}
+
+void TextReader::put_back() {
+  carry_.insert(0, cursor_.rest());
+  lines_before_ += cursor_.lines_passed();
+  cursor_ = Cursor();
+}
+
+void TextReader::refill() try {
+  cursor_ = Cursor(next_block(header_block_));
+} catch (const LineTooLong& error) {
+  refuse_line(line(), error.what());
+}
+
+bool TextReader::skip_to_content(std::string_view comment_marks) {
+  for (;; cursor_.next_line()) {
+    if (cursor_.done()) refill();
+    if (cursor_.done()) return false;
+    if (!cursor_.at_line_end() && comment_marks.find(cursor_.peek()) == std::string_view::npos) return true;
+  }
+}
+
+bool TextReader::parse_line(std::string_view comment_marks, const std::function<void(Cursor&)>& parse) {
+  if (!skip_to_content(comment_marks)) return false;
+  try {
+    parse(cursor_);
+  } catch (const InputError& error) {
+    refuse_line(line(), error.what());
+  }
+  cursor_.next_line();
+  return true;
+}
+
+void TextReader::skip_lines(std::uint64_t count) {
+  for (; count > 0; --count, cursor_.next_line()) {
+    if (cursor_.done()) refill();
+    if (cursor_.done()) return;
+  }
+}
+
+std::string_view TextReader::look_ahead() {
+  if (cursor_.rest().size() < kLeastBlockBytes / 2) refill();
+  return cursor_.rest();
+}
+
+std::string_view TextReader::next_block(std::string& buffer) {
+  put_back();
+  const std::size_t step =
+      std::clamp<std::size_t>(bytes_read_ / kBlocksPerText, kLeastBlockBytes, kMostBlockBytes);
+  std::size_t size = carry_.size();
+  if (buffer.size() <= size) buffer.resize(size + 1);
+  carry_.copy(buffer.data(), size);
+  carry_.clear();
+
+  std::size_t cut = 0;
+  for (std::size_t searched = 0; cut == 0 && !ended_; searched = size - 1) {
+    if (buffer.size() <= size + step) buffer.resize(size + step + 1);
+    const std::size_t count = input_.read(&buffer[size], step);
+    bytes_read_ += count;
+    size += count;
+    ended_ = count < step;
+    const std::string_view fresh = std::string_view(buffer).substr(searched, size - searched);
+    if (searched + std::min(fresh.size(), fresh.find_first_of("\r\n")) > max_line_bytes_) {
+      throw LineTooLong(concat("it is longer than the limit of ", max_line_bytes_, " bytes"));
+    }
+    // A CR at the very end may be half of a CRLF, so the last byte waits.
+    const std::size_t last_end = fresh.substr(0, fresh.size() - 1).find_last_of("\r\n");
+    if (last_end != std::string_view::npos) cut = searched + last_end + 1;
+  }
+  if (ended_) {
+    if (size > 0 && buffer[size - 1] != '\n' && buffer[size - 1] != '\r') buffer[size++] = '\n';
+    return {buffer.data(), size};
+  }
+  if (buffer[cut - 1] == '\r' && buffer[cut] == '\n') ++cut;
+  carry_.assign(buffer, cut, size - cut);
+  return {buffer.data(), cut};
+}
+
+}  // namespace brushfire::detail

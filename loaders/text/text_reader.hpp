@@ -1,0 +1,65 @@
+#pragma once
+
+#include <brushfire/loaders/io/input.hpp>
+#include <brushfire/loaders/io/message.hpp>
+#include <brushfire/loaders/limits.hpp>
+#include <brushfire/loaders/text/cursor.hpp>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace brushfire::detail {
+
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+template <class... Parts>
+[[noreturn]] void refuse_line(std::uint64_t line, const Parts&... parts) {
+  refuse("line ", line, ": ", parts...);
+}
+
+/// The fault of a block's first line, whose number only the caller knows.
+class LineTooLong : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// Hands a text out in whole lines: first one at a time for the header, then in blocks for the threads.
+class TextReader {
+ public:
+  /// Refuses what is plainly no text.
+  explicit TextReader(Input& input);
+
+  /// Calls parse(cursor) on the next line that is not blank and starts with none of `comment_marks`, and adds
+  /// the line's number to what it throws. Returns false at the end.
+  bool parse_line(std::string_view comment_marks, const std::function<void(Cursor&)>& parse);
+  /// Passes blank lines and comments. Returns false at the end.
+  bool skip_to_content(std::string_view comment_marks);
+  void skip_lines(std::uint64_t count);
+  /// A good many of the lines to come, without passing them.
+  std::string_view look_ahead();
+  /// The number of the next line, until `next_block` is called.
+  [[nodiscard]] std::uint64_t line() const { return lines_before_ + cursor_.lines_passed() + 1; }
+
+  void allow_lines_of(std::size_t bytes) { max_line_bytes_ = bytes; }
+
+  /// The next lines, held in `buffer`; empty at the end.
+  std::string_view next_block(std::string& buffer);
+  /// Whether all that remains is in memory, as one block.
+  [[nodiscard]] bool is_read() const { return ended_; }
+
+ private:
+  void put_back();
+  void refill();
+
+  Input& input_;
+  std::string carry_;  ///< Read, but in no block yet.
+  std::string header_block_;
+  Cursor cursor_;
+  std::uint64_t lines_before_ = 0;
+  std::uint64_t bytes_read_ = 0;
+  std::size_t max_line_bytes_ = kMaxLineBytes;
+  bool ended_ = false;
+};
+
+}  // namespace brushfire::detail
