@@ -1,0 +1,122 @@
+#include "arguments.hpp"
+
+#include <brushfire/loaders/io/message.hpp>
+#include <brushfire/loaders/text/number.hpp>
+
+#include <cxxopts.hpp>
+
+#include <cmath>
+
+namespace brushfire::cli {
+namespace {
+
+using detail::quote;
+using detail::refuse;
+
+cxxopts::Options make_parser(const Command& command) {
+  constexpr std::size_t kHelpWidth = 110;
+  cxxopts::Options parser("brushfire " + command.name, command.summary + "\n");
+  std::string usage;
+  for (const std::string& operand : command.operands) usage += operand + " ";
+  parser.custom_help(usage + "[OPTION...]").set_width(kHelpWidth);
+  for (const auto& [title, options] : command.groups) {
+    for (const auto& [name, value, help] : options) {
+      const auto type = value.empty() ? cxxopts::value<bool>() : cxxopts::value<std::string>();
+      parser.add_options(title)(name, help, type, value);
+    }
+  }
+  parser.add_options()("h,help", "Show this help");
+  parser.allow_unrecognised_options();  // they are named below, as they were typed
+  return parser;
+}
+
+}  // namespace
+
+Arguments::Arguments(const Command& command, std::span<const char* const> words) : command_(command) {
+  const std::string advice = "; see 'brushfire " + command.name + " --help'";
+  try {
+    const auto result = make_parser(command).parse(static_cast<int>(words.size()), words.data());
+    for (const auto& given : result.arguments()) {
+      const bool is_flag = given.key() == "help" || option(given.key()).value.empty();
+      if (!is_flag || given.as<bool>()) values_[given.key()].push_back(given.value());
+    }
+    operands_ = result.unmatched();
+  } catch (const std::exception& error) {
+    refuse(error.what(), advice);
+  }
+  if (has("help")) return;
+  for (const std::string& operand : operands_) {
+    if (operand.size() > 1 && operand[0] == '-')
+      refuse(command.name, " has no option ", quote(operand), advice);
+  }
+  const std::size_t wanted = command.operands.size();
+  if (operands_.size() < wanted) refuse(command.name, " needs ", command.operands[operands_.size()], advice);
+  if (operands_.size() > wanted)
+    refuse("the argument ", quote(operands_[wanted]), " is one too many", advice);
+}
+
+const Option& Arguments::option(const std::string& name) const {
+  for (const OptionGroup& group : command_.groups) {
+    for (const Option& candidate : group.options) {
+      if (candidate.name == name) return candidate;
+    }
+  }
+  throw std::logic_error(command_.name + " declares no option --" + name);
+}
+
+std::string Arguments::text(const std::string& name) const {
+  return has(name) ? values_.at(name).back() : "";
+}
+
+const std::vector<std::string>& Arguments::required(const std::string& name) const {
+  if (!has(name)) refuse(command_.name, " needs --", name, " ", option(name).value);
+  return values_.at(name);
+}
+
+std::optional<std::uint64_t> Arguments::count(const std::string& name) const {
+  if (!has(name)) return std::nullopt;
+  if (const auto number = detail::parse_exactly<std::uint64_t>(text(name))) return number;
+  const auto number = detail::parse_number(text(name)).whole();
+  if (!number || *number < 0)
+    refuse("--", name, " ", quote(text(name)), " is not a whole number of 0 or more");
+  return *number;
+}
+
+std::optional<double> Arguments::positive(const std::string& name) const {
+  if (!has(name)) return std::nullopt;
+  const double number = detail::parse_number(text(name)).real;
+  if (!std::isfinite(number) || number <= 0)
+    refuse("--", name, " ", quote(text(name)), " is not a finite number above 0");
+  return number;
+}
+
+std::size_t Arguments::choice_index(const std::string& name) const {
+  const std::vector<std::string> choices = split(option(name).value, '|');
+  const auto chosen = std::find(choices.begin(), choices.end(), text(name));
+  if (chosen == choices.end())
+    refuse("--", name, " ", quote(text(name)), " is none of ", detail::join(choices));
+  return static_cast<std::size_t>(chosen - choices.begin());
+}
+
+std::string help_for(const Command& command) {
+  std::vector<std::string> titles;
+  titles.reserve(command.groups.size());
+  for (const OptionGroup& group : command.groups) titles.push_back(group.title);
+  std::string help = make_parser(command).help(titles) + "\nExamples:\n";
+  for (const std::string& example : command.examples) help += "  brushfire " + example + "\n";
+  return help;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts(1);
+  for (const char c : text) {
+    if (c == separator) {
+      parts.emplace_back();
+    } else {
+      parts.back() += c;
+    }
+  }
+  return parts;
+}
+
+}  // namespace brushfire::cli

@@ -1,0 +1,62 @@
+#include "commands.hpp"
+#include "console.hpp"
+#include "graph_input.hpp"
+#include "search.hpp"
+
+#include <brushfire/loaders/io/message.hpp>
+#include <brushfire/loaders/vertex_list.hpp>
+
+#include <algorithm>
+
+namespace brushfire::cli {
+namespace {
+
+double median_ms(std::vector<BenchReport::Run> runs) {
+  std::sort(runs.begin(), runs.end(), [](const auto& a, const auto& b) { return a.ms < b.ms; });
+  return (runs[(runs.size() - 1) / 2].ms + runs[runs.size() / 2].ms) / 2;
+}
+
+void bench(const Arguments& arguments) {
+  const std::string& algorithm = arguments.operand(0);
+  if (algorithm != "bfs" && algorithm != "sssp")
+    detail::refuse("bench times bfs or sssp, not ", detail::quote(algorithm));
+  const SearchPlan plan(arguments, algorithm == "bfs" ? Metric::kHops : Metric::kWeights);
+  const std::string& sources_path = arguments.required("sources").back();
+  const TimedGraph graph = load_for(plan, arguments, arguments.operand(1));
+  const std::vector<Vertex> sources = read_vertex_list(sources_path, graph.loaded);
+
+  Searcher searcher(plan, graph);
+  searcher.run({sources.data(), 1});  // the warm-up
+  std::vector<BenchReport::Run> runs;
+  std::optional<std::string> fault;
+  for (const Vertex& source : sources) {
+    const auto [paths, ms] = searcher.run({&source, 1});
+    const Distances distances = paths.distances();
+    runs.push_back({source, ms, summarize(distances), paths.statistics().rounds});
+    if (plan.validate && !fault)
+      fault = searcher.find_fault_in({&source, 1}, distances, paths.parents().span());
+  }
+  const BenchReport report{searcher.setup(), runs, median_ms(runs),
+                           plan.validate ? std::optional(!fault) : std::nullopt};
+  print(arguments.has("json") ? as_json(report) : as_text(report));
+  if (fault) throw std::runtime_error(*fault);
+}
+
+}  // namespace
+
+Command bench_command() {
+  return {"bench",
+          {"bfs|sssp", "GRAPH"},
+          "Time one traversal from each source in a list",
+          {"bench bfs kron.bfg --sources sources.txt",
+           "bench sssp road.wsg --sources sources.txt --backend gpu --json"},
+          with_input_options({{"",
+                               {{"sources", "FILE", "A vertex on each line"},
+                                {"parents", "", "Also build the tree of parents"},
+                                {"validate", "", "Check each run against Boost.Graph; implies --parents"},
+                                {"json", "", "Print one JSON object in place of the table"}}},
+                              strategy_options(true, true)}),
+          bench};
+}
+
+}  // namespace brushfire::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "arguments.hpp"
+
+namespace brushfire::cli {
+
+Command bfs_command();
+Command sssp_command();
+Command bench_command();
+Command info_command();
+Command convert_command();
+Command generate_command();
+
+}  // namespace brushfire::cli

@@ -1,0 +1,128 @@
+#include "reports.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace brushfire::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class... Types>
+Json json_of(const std::variant<Types...>& value) {
+  return std::visit([](const auto& alternative) { return Json(alternative); }, value);
+}
+
+/// Ids and paths need not be UTF-8.
+std::string dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Json describe(const Setup& setup) {
+  Json json;
+  json["backend"] = setup.backend();
+  if (!setup.prepared.backend_reason().empty()) json["backend_reason"] = setup.prepared.backend_reason();
+  json["device"] = setup.prepared.device();
+  json["device_bytes"] = setup.device_bytes;
+  json["vertices"] = setup.loaded.graph.vertices();
+  json["arcs"] = setup.loaded.graph.arcs();
+  return json;
+}
+
+void add_summary(Json& json, const Summary& summary) {
+  json["reached"] = summary.reached;
+  json["max_distance"] = json_of(summary.max_distance);
+  json["sum_distance"] = json_of(summary.sum_distance);
+}
+
+}  // namespace
+
+std::string as_json(const TraversalReport& report) {
+  Json json = describe(report.setup);
+  add_summary(json, report.summary);
+  json["rounds"] = report.statistics.rounds;
+  const Calls& calls = report.statistics.calls;
+  json["calls"] = {{"queue", calls.queue}, {"compact", calls.compact}, {"multisplit", calls.multisplit},
+                   {"sort", calls.sort},   {"pull", calls.pull},       {"burst", calls.burst}};
+  json["ms"] = {{"load", report.setup.load_ms},
+                {"upload", report.setup.prepared.upload_ms()},
+                {"prepare", report.setup.prepared.prepare_ms()},
+                {"traverse", report.traverse_ms}};
+  if (report.valid) json["valid"] = *report.valid;
+  return dump(json);
+}
+
+std::string as_json(const BenchReport& report) {
+  Json json = describe(report.setup);
+  json["load_ms"] = report.setup.load_ms;
+  json["upload_ms"] = report.setup.prepared.upload_ms();
+  json["prepare_ms"] = report.setup.prepared.prepare_ms();
+  json["median_ms"] = report.median_ms;
+  if (report.valid) json["valid"] = *report.valid;
+  for (const BenchReport::Run& run : report.runs) {
+    Json& entry = json["runs"].emplace_back();
+    entry["source"] = json_of(report.setup.loaded.ids[run.source]);
+    entry["ms"] = run.ms;
+    add_summary(entry, run.summary);
+    entry["rounds"] = run.rounds;
+  }
+  return dump(json);
+}
+
+std::string as_json(const InfoReport& report) {
+  const auto& [graph, ids, reading, transpose] = report.loaded;
+  Json json;
+  json["vertices"] = graph.vertices();
+  json["arcs"] = graph.arcs();
+  json["directed"] = graph.directed();
+  json["weights"] = name(report.weights);
+  json["format"] = name(reading.format);
+  json["packing"] = reading.packing;
+  json["layout"] = reading.layout;
+  json["entries"] = reading.entries;
+  json["ids"] = ids.are_text() ? "text" : "integer";
+  if (ids.size() > 0) {
+    json["first_id"] = json_of(ids[0]);
+    json["last_id"] = json_of(ids[ids.size() - 1]);
+  }
+  json["out_degree"] = {
+      {"min", report.out_degrees.min}, {"mean", report.mean_degree}, {"max", report.out_degrees.max}};
+  json["in_degree"] = {
+      {"min", report.in_degrees.min}, {"mean", report.mean_degree}, {"max", report.in_degrees.max}};
+  json["isolated"] = report.isolated;
+  json["self_loops"] = report.self_loops;
+  json["parallel_arcs"] = reading.parallel_arcs;
+  if (report.weight_range) {
+    json["min_weight"] = json_of(report.weight_range->first);
+    json["max_weight"] = json_of(report.weight_range->second);
+  }
+  json["negative_weights"] = report.negative_weights;
+  json["zero_weights"] = report.zero_weights;
+  json["nan_weights"] = report.nan_weights;
+  json["bytes"] = report.bytes;
+  json["ms"]["load"] = report.load_ms;
+  return dump(json);
+}
+
+std::string as_json(const SavedReport& report) {
+  Json json;
+  json["output"] = report.path;
+  json["vertices"] = report.graph.vertices();
+  json["arcs"] = report.graph.arcs();
+  json["directed"] = report.graph.directed();
+  json["ms"]["write"] = report.write_ms;
+  return dump(json);
+}
+
+std::string as_json(const std::vector<Round>& trace) {
+  Json rounds = Json::array();
+  for (const Round& round : trace) {
+    rounds.push_back({{"round", rounds.size()},
+                      {"step", name(round.step)},
+                      {"frontier", round.frontier},
+                      {"arcs", round.arcs},
+                      {"microseconds", round.microseconds}});
+  }
+  return dump({{"rounds", std::move(rounds)}});
+}
+
+}  // namespace brushfire::cli

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <brushfire/engine/prepared_graph.hpp>
+#include <brushfire/engine/statistics.hpp>
+#include <brushfire/loaders/load.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+// What the commands found, and its two forms: JSON, and text for people.
+namespace brushfire::cli {
+
+using Quantity = std::variant<std::int64_t, double>;
+
+/// The distances of the vertices that were reached.
+struct Summary {
+  std::uint64_t reached = 0;
+  Quantity max_distance;
+  Quantity sum_distance;  ///< A double past 63 bits.
+};
+
+/// A graph, ready on its backend.
+struct Setup {
+  const LoadedGraph& loaded;
+  const PreparedGraph& prepared;
+  std::uint64_t device_bytes;
+  double load_ms;
+
+  [[nodiscard]] const char* backend() const { return prepared.backend() == Backend::kGpu ? "gpu" : "cpu"; }
+};
+
+struct TraversalReport {
+  Setup setup;
+  Summary summary;
+  const Statistics& statistics;
+  double traverse_ms;
+  std::optional<bool> valid;
+};
+
+struct BenchReport {
+  struct Run {
+    Vertex source;
+    double ms;
+    Summary summary;
+    std::uint64_t rounds;
+  };
+  Setup setup;
+  std::vector<Run> runs;
+  double median_ms;
+  std::optional<bool> valid;
+};
+
+struct InfoReport {
+  struct Degrees {
+    std::uint64_t min = 0;
+    std::uint64_t max = 0;
+  };
+  const LoadedGraph& loaded;
+  Field weights = Field::kPattern;
+  double load_ms = 0;
+  Degrees out_degrees{};
+  Degrees in_degrees{};
+  double mean_degree = 0;
+  std::uint64_t isolated = 0;
+  std::uint64_t self_loops = 0;
+  std::optional<std::pair<Quantity, Quantity>> weight_range{};  ///< NaN aside.
+  std::uint64_t negative_weights = 0;
+  std::uint64_t zero_weights = 0;
+  std::uint64_t nan_weights = 0;
+  std::uint64_t bytes = 0;  ///< Of the graph and its ids.
+};
+
+/// Of a graph that `convert` or `generate` wrote.
+struct SavedReport {
+  const Graph& graph;
+  std::string path;
+  double write_ms;
+};
+
+std::string as_json(const TraversalReport& report);
+std::string as_json(const BenchReport& report);
+std::string as_json(const InfoReport& report);
+std::string as_json(const SavedReport& report);
+std::string as_json(const std::vector<Round>& trace);
+
+std::string as_text(const TraversalReport& report);
+std::string as_text(const BenchReport& report);
+std::string as_text(const InfoReport& report);
+std::string as_text(const SavedReport& report);
+
+}  // namespace brushfire::cli
