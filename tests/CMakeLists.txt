@@ -1,4 +1,8 @@
-find_package(GTest REQUIRED)
+find_package(GTest CONFIG)
+if(NOT TARGET GTest::gmock)
+  message(STATUS "GoogleTest and GoogleMock are not installed, so no tests are built; scripts/test installs them")
+  return()
+endif()
 include(GoogleTest)
 
 # brushfire_test(NAME SOURCES... [LIBRARIES ...]) makes the program NAME and gives CTest each test in it.
@@ -12,6 +16,11 @@ endfunction()
 
 add_subdirectory(frontier)
 add_subdirectory(engine)
-if(TARGET brushfire_validator)
-  add_subdirectory(validator)
+add_subdirectory(validator)
+add_subdirectory(loaders)
+add_subdirectory(cli)
+
+option(BRUSHFIRE_FUZZ "Build the libFuzzer targets; needs clang" OFF)
+if(BRUSHFIRE_FUZZ)
+  add_subdirectory(fuzz)
 endif()

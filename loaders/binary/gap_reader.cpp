@@ -18,7 +18,10 @@ GapHeader parse_header(std::string_view head) {
   GapHeader header{};
   if (head.size() < sizeof header) refuse("the file is truncated: it ends within the header");
   std::memcpy(&header, head.data(), sizeof header);
-  const auto [directed, arcs, vertices] = header;
+  // Copies, since a reference to a packed field would be misaligned.
+  const int directed = header.directed;
+  const std::int64_t arcs = header.arcs;
+  const std::int64_t vertices = header.vertices;
   if (directed > 1 || vertices < 0 || vertices > kMaxGapVertices || arcs < 0 ||
       arcs > static_cast<std::int64_t>(kMaxEntries)) {
     refuse("the file is corrupt, or no GAP graph: its header gives ", vertices, " vertices, ", arcs,

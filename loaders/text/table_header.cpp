@@ -1,3 +1,4 @@
+#include <brushfire/loaders/text/formula_guard.hpp>
 #include <brushfire/loaders/text/number.hpp>
 #include <brushfire/loaders/text/table_header.hpp>
 #include <brushfire/loaders/text/text_reader.hpp>
@@ -34,7 +35,10 @@ class RowJudge {
  public:
   explicit RowJudge(const Sample& rows) : rows_(rows) {
     for (std::size_t column = 0; column < rows.back().fields.size(); ++column) {
-      if (holds_for_most(rows, [&](const SampleRow& row) { return is_number(row[column]); }))
+      const auto has_number = [&](const SampleRow& row) { return is_number(row[column]); };
+      // Ids may be a mix of numbers and words, so only a column of nothing but numbers tells anything.
+      const auto later_rows = rows.begin() + static_cast<std::ptrdiff_t>(rows.size() / 2);
+      if (column < 2 ? std::all_of(later_rows, rows.end(), has_number) : holds_for_most(rows, has_number))
         numeric_.push_back(column);
     }
   }
@@ -46,9 +50,9 @@ class RowJudge {
            std::all_of(numeric_.begin(), numeric_.end(), [&](std::size_t c) { return is_number(row[c]); });
   }
 
-  /// Words where the numbers belong.
+  /// Words where the numbers belong. No column's name starts like a formula.
   [[nodiscard]] bool is_wordy(const SampleRow& row) const {
-    return row.filled_fields() >= 2 &&
+    return row.filled_fields() >= 2 && !needs_formula_guard(row[0]) && !needs_formula_guard(row[1]) &&
            std::any_of(numeric_.begin(), numeric_.end(), [&](std::size_t c) { return !row[c].empty(); }) &&
            std::none_of(numeric_.begin(), numeric_.end(), [&](std::size_t c) { return is_number(row[c]); });
   }
@@ -110,6 +114,8 @@ TableTop find_table_top(const Sample& rows, char separator, const TableOptions& 
 
   for (std::size_t i = 0; i < doubtful; ++i) {
     if (!find_named_ends(rows[i]) && !names_a_chosen_column(rows[i], options)) continue;
+    // Split at blanks, a title such as "Flights from Oslo to Rome" has the right words too.
+    if (separator == kBlanks && rows[i].fields.size() > rows.back().fields.size()) continue;
     const bool follows_edges = i > 0 && !judge.sees_numbers() && rows[i - 1].line + 1 == rows[i].line &&
                                rows[i - 1].filled_fields() == rows[i].filled_fields();
     if (follows_edges) {

@@ -103,6 +103,9 @@ class Table {
     const bool margin =
         header_.fields.empty() ? !is_filled(0) : header_[0].empty() && header_.filled_fields() >= 2;
     first_column_ = margin ? 1 : 0;
+    const bool title =
+        layout_.separator == kBlanks && !rows_.empty() && header_.fields.size() > rows_.back().fields.size();
+    if (title) header_.fields.clear();
     const auto named = find_named_ends(header_);
     named_ = named.has_value();
     std::tie(layout_.source, layout_.target) = named.value_or(std::pair(first_column_, first_column_ + 1));

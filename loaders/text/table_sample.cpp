@@ -1,5 +1,6 @@
 #include <brushfire/frontier/error.hpp>
 #include <brushfire/loaders/text/number.hpp>
+#include <brushfire/loaders/text/table_header.hpp>
 #include <brushfire/loaders/text/table_layout.hpp>
 #include <brushfire/loaders/text/table_sample.hpp>
 
@@ -20,6 +21,24 @@ bool has_numeric_ends(const SampleRow& row) {
 bool ends_hold_any(const SampleRow& row, std::string_view characters) {
   return row[0].find_first_of(characters) != std::string_view::npos ||
          row[1].find_first_of(characters) != std::string_view::npos;
+}
+
+bool splits_quotes(const SampleRow& row) {
+  const auto is_unpaired = [](std::string_view field) {
+    return std::count(field.begin(), field.end(), '"') % 2 == 1;
+  };
+  return row.fields.size() < 2 || is_unpaired(row[0]) || is_unpaired(row[1]);
+}
+
+bool opens_with_named_header(const Sample& rows) {
+  const auto is_as_wide = [&](const SampleRow& row) {
+    return row.fields.size() == rows.front().fields.size();
+  };
+  const auto is_one_word = [](const std::string& name) {
+    return name.find_first_of(kSeparators) == std::string::npos;
+  };
+  return !rows.empty() && find_named_ends(rows.front()) && holds_for_most(rows, is_as_wide) &&
+         std::all_of(rows.front().fields.begin(), rows.front().fields.end(), is_one_word);
 }
 
 /// Such as "a b 0,5", or NetworkX's "a b {'weight': 1, 'time': 2}".
@@ -57,6 +76,7 @@ Sample take_sample(std::string_view lines, std::uint64_t first_line, char separa
 
 char guess_separator(std::string_view lines) {
   const Sample words = take_sample(lines, 0, kBlanks);
+  const bool words_have_header = opens_with_named_header(words);
   if (holds_for_most(words, has_numeric_ends)) {
     // Tabs are kept apart from spaces only if they alone split the numbers, since a cell may be empty or hold
     // spaces.
@@ -73,6 +93,9 @@ char guess_separator(std::string_view lines) {
   for (const char separator : kSeparators) {
     const Sample cells = take_sample(lines, 0, separator);
     if (!holds_for_most(cells, [](const SampleRow& row) { return row.filled_fields() >= 2; })) continue;
+    if (opens_with_named_header(cells)) return separator;
+    if (words_have_header || (holds_for_most(cells, splits_quotes) && !holds_for_most(words, splits_quotes)))
+      continue;
     if (separator == ',' && holds_for_most(words, has_commas_only_after_ends)) continue;
     // Of several, the right one leaves none of the others within the ids.
     if (!holds_for_most(cells, [](const SampleRow& row) { return ends_hold_any(row, kSeparators); }))
