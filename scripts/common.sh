@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# What scripts/run, scripts/test and .ci/run share. All their set-up output goes to stderr.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# install_packages PACKAGE...: installs those of these Debian packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu, so these packages are taken to be installed: $*" >&2
+    return
+  fi
+  local package present missing=() sudo=()
+  present=$(dpkg-query -W -f '${Package} ${db:Status-Status}\n' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    grep -qxF "$package installed" <<<"$present" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || sudo=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  # One unreachable source fails the update, though the others may have all that is needed.
+  "${sudo[@]}" apt-get update -qq >&2 || true
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+install_for_command() {
+  local packages=(libarchive-dev libboost-dev libcxxopts-dev libfmt-dev libxxhash-dev nlohmann-json3-dev)
+  command -v "${CXX:-g++}" >/dev/null || packages+=(g++)
+  command -v cmake >/dev/null || packages+=(cmake)
+  command -v make >/dev/null || packages+=(make)
+  install_packages "${packages[@]}"
+}
+
+install_for_tests() {
+  install_for_command
+  install_packages libgtest-dev libgmock-dev bzip2 xz-utils zip zstd
+}
+
+# configure FOLDER [CMAKE_OPTION...]. CUDA is on if nvcc is found.
+configure() {
+  if ! command -v nvcc >/dev/null && [[ -x /usr/local/cuda/bin/nvcc ]]; then
+    export PATH=$PATH:/usr/local/cuda/bin
+  fi
+  cmake -S "$root" -B "$1" -DCMAKE_BUILD_TYPE=Release "${@:2}" >&2
+}
+
+# build FOLDER [CMAKE_BUILD_OPTION...]
+build() {
+  cmake --build "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "${@:2}" >&2
+}
