@@ -47,6 +47,7 @@ std::string as_json(const TraversalReport& report) {
                 {"upload", report.setup.prepared.upload_ms()},
                 {"prepare", report.setup.prepared.prepare_ms()},
                 {"traverse", report.traverse_ms}};
+  if (report.output_ms) json["ms"]["output"] = *report.output_ms;
   if (report.valid) json["valid"] = *report.valid;
   return dump(json);
 }

@@ -37,6 +37,7 @@ struct TraversalReport {
   Summary summary;
   const Statistics& statistics;
   double traverse_ms;
+  std::optional<double> output_ms;
   std::optional<bool> valid;
 };
 

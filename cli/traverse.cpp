@@ -78,6 +78,7 @@ void traverse(const Arguments& arguments) {
   const auto fault =
       plan.validate ? searcher.find_fault_in(sources, distances, parents.span()) : std::nullopt;
 
+  const Stopwatch output_watch;
   if (!fault) {
     if (output)
       std::visit([&](const auto& array) { write_paths(*output, loaded.ids, array, parents); }, distances);
@@ -85,8 +86,10 @@ void traverse(const Arguments& arguments) {
     if (output) output->commit();
     if (trace) trace->commit();
   }
-  const TraversalReport report{searcher.setup(), summarize(distances), paths.statistics(), ms,
-                               plan.validate ? std::optional(!fault) : std::nullopt};
+  const auto output_ms = output ? std::optional(output_watch.ms()) : std::nullopt;
+  const TraversalReport report{searcher.setup(),   summarize(distances),
+                               paths.statistics(), ms,
+                               output_ms,          plan.validate ? std::optional(!fault) : std::nullopt};
   const bool stdout_taken = arguments.text("output") == "-" || arguments.text("trace") == "-";
   (stdout_taken ? print_aside : print)(arguments.has("json") ? as_json(report) : as_text(report));
   if (fault) throw std::runtime_error(*fault);
