@@ -1,0 +1,10 @@
+brushfire_layer(algorithms bfs.cpp sssp.cpp paths.cpp)
+target_link_libraries(brushfire_algorithms PUBLIC brushfire_engine)
+if(BRUSHFIRE_CUDA)
+  # A client is plain C++. Compiling it with nvcc is what gives it the GPU backend.
+  set_source_files_properties(bfs.cpp sssp.cpp PROPERTIES LANGUAGE CUDA)
+endif()
+
+if(BRUSHFIRE_CLI)
+  add_subdirectory(validator)
+endif()

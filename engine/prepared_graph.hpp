@@ -46,6 +46,8 @@ class PreparedGraph {
   [[nodiscard]] const std::string& device() const;
   /// Why `Backend::kAuto` took the CPU; empty otherwise.
   [[nodiscard]] const std::string& backend_reason() const;
+  /// The heaviest arc's weight; 1 if the weights were not prepared.
+  [[nodiscard]] double max_weight() const;
   /// Starting the GPU and copying the graph to it.
   [[nodiscard]] double upload_ms() const;
   /// Building the indexes.

@@ -22,6 +22,8 @@ class Traversal {
   [[nodiscard]] Labels labels() const;
   /// Copies the parents to the host. Needs `Options::parents`.
   [[nodiscard]] Array<Vertex> parents() const;
+  /// Whether any vertex has this integer label. It copies nothing.
+  [[nodiscard]] bool holds(std::uint64_t label) const;
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
 
  private:

@@ -1,0 +1,163 @@
+#pragma once
+
+#include <brushfire/engine/cpu/job.hpp>
+#include <brushfire/engine/cpu/offers.hpp>
+#include <brushfire/engine/detail/burst_schedule.hpp>
+#include <brushfire/engine/detail/rule.hpp>
+#include <brushfire/frontier/cpu/thread_queue.hpp>
+
+#include <array>
+
+namespace brushfire::detail::cpu {
+
+/// One thread's part in a burst's round. Entries inside the window go round its own ring; all others are
+/// spilled to the next pile.
+template <class Rule>
+class LocalSearch {
+ public:
+  using Key = typename Rule::Key;
+  using Item = Entry<Key>;
+
+  LocalSearch(const Job<Rule>& job, const Turn& turn, Tally& shared, Tally& own)
+      : job_(job),
+        high_(static_cast<Key>(turn.window.high)),
+        has_hubs_(job.terms.graph.max_degree > kCpuHubArcs),
+        shared_(shared),
+        own_(own),
+        spilled_({static_cast<Item*>(job.scratch.piles.out), &shared[Tally::kVertices], job.terms.pile_capacity}),
+        offers_(job, Keep{this}) {}
+
+  /// Takes the calling thread's share of `size` entries, and follows what they lead to.
+  template <class EntryAt>
+  void search(std::size_t size, EntryAt entry_at) {
+    const Share share = share_of(size);
+    for (std::size_t next = share.begin; next < share.end;) {
+      for (; next < share.end && tail_ - head_ < kRing / 2; ++next) take(entry_at(next));
+      for (auto steps = static_cast<int>(job_.terms.tuning.burst_steps); steps > 0 && head_ != tail_; --steps) step();
+      for (; head_ != tail_; ++head_) spill(ring_[head_ % kRing]);
+    }
+  }
+
+  /// Called by the whole team, once all searches are over.
+  void expand_hubs() {
+    high_ = 0;
+    for (std::size_t i = 0; i < shared_[Tally::kChunks]; ++i) {
+      const Vertex hub = job_.scratch.queues.out[i];
+      offers_.add(job_.graph.out, hub, load(job_.labels[hub]), share_of_row(job_.graph.out.row(hub)));
+    }
+    offers_.settle();
+  }
+
+  void report() {
+    own_[Tally::kExamined] = offers_.made();
+    own_[Tally::kDeferred] = deferred_;
+    own_[Tally::kLeast] = least_;
+  }
+
+ private:
+  static constexpr std::size_t kRing = 8192;
+
+  struct Keep {
+    LocalSearch* search;
+    void operator()(Vertex vertex, Key key, std::uint64_t /*arc*/) const { search->keep({vertex, key}); }
+  };
+
+  [[nodiscard]] bool is_hub(Vertex vertex) const {
+    return has_hubs_ && job_.graph.out.row(vertex).count > kCpuHubArcs;
+  }
+
+  /// A hub is set aside only from the pile, where it has one live entry: so each is listed once.
+  void take(Item item) {
+    if (!is_hub(item.vertex) || item.key >= high_) {
+      __builtin_prefetch(job_.labels + (item.key < high_ ? item.vertex : 0));
+      keep(item);
+    } else if (load(job_.labels[item.vertex]) == item.key) {
+      job_.scratch.queues.out[fetch_add(shared_[Tally::kChunks], std::uint64_t{1})] = item.vertex;
+      fetch_add(shared_[Tally::kArcs], std::uint64_t{job_.graph.out.row(item.vertex).count});
+      lower_field(own_, Tally::kBeyond, item.key);
+    }
+  }
+
+  /// Near and far are about equally likely, so neither is a branch.
+  void keep(Item item) {
+    const GraphView& graph = job_.graph;
+    const bool near = (item.key < high_) & (tail_ - head_ < kRing - 1);
+    const Vertex soon = item.vertex & (Vertex{0} - static_cast<Vertex>(near));
+    if (graph.fixed_shift != 0) {
+      job_.prefetch_arcs(graph.fixed, std::uint64_t{soon} << graph.fixed_shift);
+    } else {
+      __builtin_prefetch(graph.out.offset_address(soon));
+    }
+    ring_[tail_ % kRing] = item;
+    tail_ += static_cast<std::size_t>(near);
+    deferred_ += static_cast<std::uint64_t>(!near);
+    least_ = std::min<Key>(least_, item.key | (Key{0} - static_cast<Key>(near)));
+    spilled_.append_if(!near, item);
+  }
+
+  void spill(Item item) {
+    least_ = std::min(least_, item.key);
+    spilled_.append(item);
+  }
+
+  void step() {
+    const GraphView& graph = job_.graph;
+    const std::uint32_t width = graph.fixed_shift != 0 ? 1U << graph.fixed_shift : 0;
+    std::array<Item, kBatch> live;
+    std::size_t size = 0;
+    for (const std::size_t last = std::min(tail_, head_ + kBatch); head_ != last; ++head_) {
+      const Item item = ring_[head_ % kRing];
+      live[size] = item;
+      size += static_cast<std::size_t>(load(job_.labels[item.vertex]) == item.key);
+      if (width == 0) job_.prefetch_arcs(graph.out, graph.out.row(item.vertex).begin);
+    }
+    for (std::size_t i = 0; i < size; ++i) {
+      const Item item = live[i];
+      const Row slots{std::uint64_t{item.vertex} << graph.fixed_shift, width};
+      if (width != 0 && graph.fixed.target(slots.end() - 1) != kMoreArcs) {
+        offers_.add(graph.fixed, item.vertex, item.key, slots);
+      } else if (is_hub(item.vertex)) {
+        spill(item);
+      } else {
+        offers_.add(graph.out, item.vertex, item.key, graph.out.row(item.vertex));
+      }
+    }
+    offers_.settle();
+  }
+
+  const Job<Rule>& job_;
+  Key high_;
+  bool has_hubs_;
+  Tally& shared_;
+  Tally& own_;
+  Key least_ = ~Key{0};
+  std::uint64_t deferred_ = 0;
+  std::size_t head_ = 0;
+  std::size_t tail_ = 0;
+  ThreadQueue<Item> spilled_;
+  Offers<Rule, Keep> offers_;
+  std::array<Item, kRing> ring_;
+};
+
+template <class Rule>
+Tally burst(Job<Rule>& job, const Turn& turn, std::size_t size) {
+  using Item = Entry<typename Rule::Key>;
+  Tally tally = Tally::empty();
+  // An entry leads to many more, so even a short pile is worth a team.
+  in_parallel(std::min(job.terms.graph.arcs / 16, std::max(size * 128, job.terms.graph.max_degree)), tally, [&](Tally& own) {
+    LocalSearch<Rule> search(job, turn, tally, own);
+    search.search(size, [&](std::size_t i) {
+      if (turn.from == Form::kPile) return static_cast<const Item*>(job.scratch.piles.in)[i];
+      return Item{job.scratch.queues.in[i], load(job.labels[job.scratch.queues.in[i]])};
+    });
+    if (job.terms.graph.max_degree > kCpuHubArcs) {
+#pragma omp barrier
+      if (!hubs_end_burst(tally[Tally::kArcs], job.terms)) search.expand_hubs();
+    }
+    search.report();
+  });
+  job.scratch.piles.swap();
+  return tally;
+}
+
+}  // namespace brushfire::detail::cpu

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <brushfire/engine/cpu/job.hpp>
+
+#include <array>
+#include <cstddef>
+
+namespace brushfire::detail::cpu {
+
+/// Offers that wait while their targets' labels are fetched. Relaxing arcs one by one would stall on each
+/// label, and mispredict on each comparison. `on_win(vertex, key, arc)` follows every offer that lowers one.
+template <class Rule, class OnWin>
+class Offers {
+ public:
+  using Key = typename Rule::Key;
+
+  Offers(const Job<Rule>& job, OnWin on_win) : rule_(job.rule), labels_(job.labels), on_win_(on_win) {}
+
+  /// Offers along `row`. Targets from `kMoreArcs` up are padding, and are passed over.
+  void add(const Rows& rows, Vertex from, Key key, Row row) {
+    for (; row.count > 0; row = row.after(kRun)) {
+      const std::uint64_t end = row.begin + std::min(row.count, kRun);
+      std::size_t size = size_;
+      for (std::uint64_t arc = row.begin; arc < end; ++arc) {
+        const Vertex target = rows.target(arc);
+        const Vertex to = target < kMoreArcs ? target : from;
+        __builtin_prefetch(labels_ + to);
+        offers_[size] = {to, rule_.offer(from, key, to, rule_.weight(rows, arc)), arc};
+        size += static_cast<std::size_t>(target < kMoreArcs);
+      }
+      size_ = size;
+      if (size >= kCapacity) settle();
+    }
+  }
+
+  void settle() {
+    made_ += size_;
+    std::size_t hopeful = 0;
+    for (std::size_t i = 0; i < size_; ++i) {
+      const Offer offer = offers_[i];
+      offers_[hopeful] = offer;
+      hopeful += static_cast<std::size_t>(offer.key < load(labels_[offer.to]));
+    }
+    size_ = 0;
+    for (std::size_t i = 0; i < hopeful; ++i) {
+      if (lower(labels_[offers_[i].to], offers_[i].key)) on_win_(offers_[i].to, offers_[i].key, offers_[i].arc);
+    }
+  }
+
+  [[nodiscard]] std::uint64_t made() const { return made_; }
+
+ private:
+  static constexpr std::size_t kCapacity = 256;
+  static constexpr std::uint32_t kRun = 64;
+
+  struct Offer {
+    Vertex to;
+    Key key;
+    std::uint64_t arc;
+  };
+
+  Rule rule_;
+  Key* labels_;
+  OnWin on_win_;
+  std::size_t size_ = 0;
+  std::uint64_t made_ = 0;
+  std::array<Offer, kCapacity + kRun> offers_;
+};
+
+}  // namespace brushfire::detail::cpu

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <brushfire/engine/cpu/job.hpp>
+#include <brushfire/engine/detail/outlet.hpp>
+#include <brushfire/frontier/cpu/compaction.hpp>
+#include <brushfire/frontier/cpu/multisplit.hpp>
+
+#include <algorithm>
+#include <bit>
+
+// A refill makes a queue of the vertices that are to be pushed next, from wherever they wait.
+namespace brushfire::detail::cpu {
+
+/// Queues the set bits of `flags_of(word, own_tally)`, and counts their arcs.
+template <class Rule, class Flags>
+Tally refill_from_flags(Job<Rule>& job, const Turn& turn, Flags flags_of) {
+  Tally tally = Tally::empty();
+  in_parallel(job.graph.vertices / 8, tally, [&](Tally& own) {
+    const auto count_arcs = [&](std::uint64_t index) {
+      const auto vertex = static_cast<Vertex>(index);
+      const std::uint32_t arcs = job.graph.out.row(vertex).count;
+      own[Tally::kArcs] += arcs;
+      if constexpr (Rule::kWeighted) {
+        const auto behind = static_cast<std::uint64_t>(job.labels[vertex] < turn.window.low);
+        own[Tally::kBehindVertices] += behind;
+        own[Tally::kBehindArcs] += behind * arcs;
+      }
+      return vertex;
+    };
+    compact(job.graph.words(), [&](std::uint64_t word) { return flags_of(word, own); }, count_arcs, job.next_frontier(tally));
+  });
+  job.scratch.queues.swap();
+  return tally;
+}
+
+/// After a pull, the frontier is what the visited set has gained. After a burst it is the least pending
+/// level: all below is final, and whatever the burst set above is forgotten.
+template <class Rule>
+Tally refill_by_hops(Job<Rule>& job, const Turn& turn) {
+  using Key = typename Rule::Key;
+  const DoubleBuffer<Word> visited = job.scratch.bitmaps;
+  return refill_from_flags(job, turn, [&](std::uint64_t word, Tally& own) {
+    if (turn.from == Form::kBitmap) return visited.in[word] ^ visited.out[word];
+    visited.in[word] = flags_where(job.labels, job.graph.vertices, word, [&](Key& key) {
+      if (key > turn.window.low) key = Rule::kUnreached;
+      return key != Rule::kUnreached;
+    });
+    own[Tally::kBehindVertices] += static_cast<unsigned>(std::popcount(visited.in[word]));
+    return flags_where(job.labels, job.graph.vertices, word, [&](Key key) { return key == turn.window.low; });
+  });
+}
+
+/// Lists the window, and the settled vertices that have put arcs off.
+template <class Rule>
+Tally refill_by_weight(Job<Rule>& job, const Turn& turn) {
+  using Key = typename Rule::Key;
+  const auto base = static_cast<Key>(turn.window.base);
+  const auto high = static_cast<Key>(turn.window.high);
+  return refill_from_flags(job, turn, [&](std::uint64_t word, Tally& own) {
+    Key beyond = Rule::kUnreached;
+    const Word flags = flags_where(job.labels, job.graph.vertices, word, [&](Key key) {
+      beyond = std::min(beyond, key < high ? Rule::kUnreached : key);
+      return key - base < high - base;
+    });
+    lower_field(own, Tally::kBeyond, beyond);
+    return flags;
+  });
+}
+
+/// Splits the far pile of a staged traversal into the next window, the rest, and stale entries.
+template <class Rule>
+Tally refill_from_far(Job<Rule>& job, const Turn& turn, Progress& progress) {
+  const DoubleBuffer<Vertex> far = job.scratch.far;
+  const auto starts = multisplit<kFarBuckets>(far.in, progress.listed, far.out,
+                                              FarBucketOf<typename Rule::Key>{job.labels, turn.window});
+  ++progress.calls.multisplit;
+  Tally tally = Tally::empty();
+  tally[Tally::kVertices] = starts[kStillFar];
+  tally[Tally::kListed] = starts[kStale] - starts[kStillFar];
+  in_parallel(starts[kStale], tally, [&](Tally& own) {
+    const Share share = share_of(starts[kStale]);
+    for (std::size_t i = share.begin; i < share.end; ++i) {
+      const Vertex vertex = far.out[i];
+      if (i < starts[kStillFar]) {
+        job.scratch.queues.in[i] = vertex;
+        own[Tally::kArcs] += job.graph.out.row(vertex).count;
+      } else {
+        far.in[i - starts[kStillFar]] = vertex;
+        lower_field(own, Tally::kBeyond, job.labels[vertex]);
+      }
+    }
+  });
+  return tally;
+}
+
+}  // namespace brushfire::detail::cpu

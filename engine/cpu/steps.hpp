@@ -1,0 +1,48 @@
+#pragma once
+
+#include <brushfire/engine/cpu/burst.hpp>
+#include <brushfire/engine/cpu/job.hpp>
+#include <brushfire/engine/cpu/parents.hpp>
+#include <brushfire/engine/cpu/pull.hpp>
+#include <brushfire/engine/cpu/push.hpp>
+#include <brushfire/engine/cpu/refill.hpp>
+#include <brushfire/engine/detail/host_loop.hpp>
+
+#include <vector>
+
+namespace brushfire::detail::cpu {
+
+/// The CPU backend, as the host loop sees it.
+template <class Rule>
+class Steps {
+ public:
+  Steps(const Workspace& workspace, const Rule& rule)
+      : workspace_(workspace),
+        job_{rule, workspace.graph(), workspace.scratch(), workspace.terms(),
+             static_cast<typename Rule::Key*>(workspace.scratch().labels)} {}
+
+  void take(const Turn& turn, Progress& progress, std::vector<Round>& trace) {
+    take_on_host(turn, progress, job_.terms, trace, [&] { return run(turn, progress); });
+  }
+
+  void finish(bool parents) {
+    if (parents) link_parents(job_, workspace_.sources());
+  }
+
+ private:
+  Tally run(const Turn& turn, Progress& progress) {
+    if (turn.step == Step::kPush) return Push(job_, turn, progress).run(workspace_.vertex_bits());
+    if (turn.step == Step::kBurst) return burst(job_, turn, progress.vertices);
+    if constexpr (Rule::kWeighted) {
+      if (turn.step == Step::kPull) return pull_by_weight(job_, turn);
+      return job_.terms.staged ? refill_from_far(job_, turn, progress) : refill_by_weight(job_, turn);
+    } else {
+      return turn.step == Step::kPull ? pull_by_hops(job_, turn) : refill_by_hops(job_, turn);
+    }
+  }
+
+  const Workspace& workspace_;
+  Job<Rule> job_;
+};
+
+}  // namespace brushfire::detail::cpu

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <brushfire/engine/graph.hpp>
+
+#include <cstdint>
+
+namespace brushfire::detail {
+
+inline constexpr int kQuantiles = 32;
+
+/// The measured shape of a graph, from which every default follows.
+struct Profile {
+  std::uint64_t vertices;
+  std::uint64_t arcs;
+  std::uint64_t linked_vertices;  ///< Those with an arc.
+  std::uint64_t max_degree;
+  double mean_degree;     ///< Of the linked vertices.
+  double typical_degree;  ///< Their geometric mean, which hubs do not sway.
+  bool flat;              ///< See `kFlatMaxDegree`.
+
+  bool weights_usable;  ///< None is negative or NaN.
+  double max_weight;
+  double least_positive_weight;  ///< In a sample.
+  /// From a sample: a share of 2^(-(k + 1) / 2) of the arcs weighs less than entry k.
+  double weight_quantiles[kQuantiles];
+};
+
+/// Unless `with_weights`, every arc counts as weighing 1.
+Profile measure(const Graph& graph, bool with_weights);
+
+}  // namespace brushfire::detail

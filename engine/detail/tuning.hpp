@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+
+// Every threshold of the engine. They are fitted to machines, never to graphs: each compares a cost that
+// the traversal has measured with another. docs/performance.md has the measurements.
+namespace brushfire::detail {
+
+struct Tuning {
+  /// A round is small below this many arcs, or below this share of the vertex count: it then costs less
+  /// than its barriers, or than one sweep over the labels.
+  double small_arcs;
+  double small_share;
+  /// Small rounds in a row that announce a long, thin traversal. Low-diameter graphs end sooner.
+  double burst_after;
+  /// A burst hands over once its pile has this many times the arcs of a small round.
+  double burst_until;
+  /// The arcs that each worker, a warp or a thread, should examine between a burst's barriers. The burst
+  /// widens or narrows its window to match: less leaves workers idle, more repeats work.
+  double burst_arcs;
+  /// The steps that a worker may take between barriers, before it returns its work to be shared out.
+  double burst_steps;
+  /// A push enqueues by flags once its arcs pass this share of the vertex count. The scan then costs less
+  /// than the atomics saved, and leaves the frontier in vertex order.
+  double compact_share;
+  /// What a pull by hops pays for each arc it examines and for each vertex it skips, in pushed arcs.
+  double pull_arc_cost;
+  double pull_sweep_cost;
+  /// What a pull by weight pays for each unsettled vertex, in pushed arcs.
+  double pull_vertex_cost;
+  /// The arcs for each vertex that should land inside a window. With more, labels are corrected many times.
+  double window_arcs;
+  /// How much wider a window may be than the last, and how much too wide it may prove before it is cut.
+  double window_growth;
+  double window_slack;
+  /// Windows give way to pulls once unsettled vertices hold less than this share of the arcs.
+  double finish_share;
+  /// Settled vertices relax all their arcs while those are fewer than this share of the vertex count.
+  double retire_share;
+  double knob0, knob1;
+};
+
+inline constexpr Tuning kGpuTuning{
+    .small_arcs = 1 << 17,
+    .small_share = 1.0 / 8,
+    .burst_after = 12,
+    .burst_until = 4,
+    .burst_arcs = 128,
+    .burst_steps = 16,
+    .compact_share = 1.0 / 32,
+    .pull_arc_cost = 0.5,
+    .pull_sweep_cost = 1.0 / 64,
+    .pull_vertex_cost = 4,
+    .window_arcs = 2,
+    .window_growth = 2,
+    .window_slack = 2,
+    .finish_share = 1.0 / 8,
+    .retire_share = 1.0 / 2,
+    .knob0 = 0, .knob1 = 0,
+};
+
+inline constexpr Tuning kCpuTuning{
+    .small_arcs = 1 << 14,
+    .small_share = 1.0 / 16,
+    .burst_after = 12,
+    .burst_until = 8,
+    .burst_arcs = 8192,
+    .burst_steps = 512,
+    .compact_share = 1.0 / 32,
+    .pull_arc_cost = 0.5,
+    .pull_sweep_cost = 1.0 / 64,
+    .pull_vertex_cost = 4,
+    .window_arcs = 2,
+    .window_growth = 2,
+    .window_slack = 2,
+    .finish_share = 1.0 / 8,
+    .retire_share = 1.0 / 2,
+    .knob0 = 0, .knob1 = 0,
+};
+
+/// A graph is flat if no degree passes the first and the mean does not pass the second: a road map or a
+/// mesh. It starts in a burst, and gains nothing from sorted arcs. The mean alone earns fixed-width rows.
+inline constexpr std::uint32_t kFlatMaxDegree = 128;
+inline constexpr double kFlatMeanDegree = 8;
+
+/// A longer row is a hub's, and is shared among all workers.
+inline constexpr std::uint32_t kGpuHubArcs = 128;
+inline constexpr std::uint32_t kCpuHubArcs = 1 << 14;
+
+/// A GPU shares a hub's row out in chunks of this many arcs: two passes of a warp.
+inline constexpr std::uint32_t kChunkArcs = 256;
+
+/// The loads that each lane keeps in flight, to hide their latency.
+inline constexpr unsigned kArcsInFlight = 4;
+
+/// The largest degrees that a thread, a warp and a block expand in a staged push. The grid takes the rest.
+inline constexpr std::uint32_t kThreadClassArcs = 8;
+inline constexpr std::uint32_t kWarpClassArcs = 1 << 10;
+inline constexpr std::uint32_t kBlockClassArcs = 1 << 16;
+
+/// A burst's pile holds a quarter of the vertices, or all of them up to this many. If it overflows, the
+/// burst hands over and nothing is lost.
+inline constexpr std::uint32_t kSmallPile = 1 << 18;
+
+/// A resident kernel returns to the host loop after this many rounds, which bounds its trace and its time.
+inline constexpr std::uint32_t kRoundsPerLaunch = 2048;
+
+}  // namespace brushfire::detail

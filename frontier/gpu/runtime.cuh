@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+
+// Checked, owning forms of the CUDA runtime calls that the library makes.
+namespace brushfire::detail::gpu {
+
+/// Throws ResourceError, saying what was being done, unless `status` is success.
+void check(cudaError_t status, const char* doing);
+
+/// Uninitialised device memory. Throws ResourceError with the size needed and the size free.
+std::shared_ptr<void> allocate_device(std::size_t bytes);
+
+/// Host memory that kernels can read and write directly.
+std::shared_ptr<void> allocate_pinned(std::size_t bytes);
+
+/// A stream that never waits for the default stream.
+class Stream {
+ public:
+  Stream();
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream();
+
+  operator cudaStream_t() const { return stream_; }
+  void wait() const;
+  /// Queues a copy between any two kinds of memory.
+  void copy(void* to, const void* from, std::size_t bytes) const;
+  void zero(void* memory, std::size_t bytes) const;
+
+  /// Waits for the work queued so far, and returns the value in device memory.
+  template <class T>
+  T read(const T* cell) const {
+    T value;
+    copy(&value, cell, sizeof(T));
+    wait();
+    return value;
+  }
+
+ private:
+  cudaStream_t stream_ = nullptr;
+};
+
+struct Shape {
+  unsigned blocks;
+  unsigned threads;
+  std::size_t shared_bytes = 0;
+  bool cooperative = false;  ///< All blocks are resident at once, so that they can meet at a barrier.
+};
+
+template <class... Parameters>
+void launch(void (*kernel)(Parameters...), const Shape& shape, cudaStream_t stream,
+            const std::type_identity_t<Parameters>&... arguments) {
+  cudaLaunchAttribute attribute{};
+  attribute.id = cudaLaunchAttributeCooperative;
+  attribute.val.cooperative = shape.cooperative ? 1 : 0;
+  const cudaLaunchConfig_t config{dim3(shape.blocks), dim3(shape.threads), shape.shared_bytes, stream, &attribute, 1};
+  check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+}
+
+/// A shape for a grid-stride loop over `items`.
+inline Shape shape_for(std::uint64_t items, unsigned threads = 256) {
+  constexpr std::uint64_t kMostThreads = 1 << 20;  // several waves of any card
+  return {static_cast<unsigned>((items < kMostThreads ? items : kMostThreads - 1) / threads + 1), threads};
+}
+
+}  // namespace brushfire::detail::gpu
