@@ -10,6 +10,8 @@ brushfire_layer(loaders
   text/table_sample.cpp text/text_reader.cpp
   writers/binary_writers.cpp writers/text_writers.cpp)
 target_link_libraries(brushfire_loaders PUBLIC brushfire_graph)
+# Position-independent code would otherwise inline no function that has a name outside its file.
+target_compile_options(brushfire_loaders PRIVATE -fno-semantic-interposition)
 
 # xxHash is used as a header alone.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -18,8 +20,9 @@ target_compile_definitions(brushfire_loaders PRIVATE XXH_INLINE_ALL)
 
 if(BRUSHFIRE_ARCHIVES)
   find_package(LibArchive REQUIRED)
+  find_package(ZLIB REQUIRED) # for CRC-32
   target_sources(brushfire_loaders PRIVATE io/unpacker.cpp)
-  target_link_libraries(brushfire_loaders PRIVATE LibArchive::LibArchive)
+  target_link_libraries(brushfire_loaders PRIVATE LibArchive::LibArchive ZLIB::ZLIB)
 else()
   target_sources(brushfire_loaders PRIVATE io/no_unpacker.cpp)
 endif()

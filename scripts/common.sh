@@ -23,7 +23,7 @@ install_packages() {
 }
 
 install_for_command() {
-  local packages=(libarchive-dev libboost-dev libcxxopts-dev libfmt-dev libxxhash-dev nlohmann-json3-dev)
+  local packages=(libarchive-dev libboost-dev libcxxopts-dev libfmt-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev)
   command -v "${CXX:-g++}" >/dev/null || packages+=(g++)
   command -v cmake >/dev/null || packages+=(cmake)
   command -v make >/dev/null || packages+=(make)

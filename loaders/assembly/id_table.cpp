@@ -10,6 +10,11 @@
 
 namespace brushfire::detail {
 
+namespace {
+/// Lookups whose cache misses overlap.
+constexpr std::size_t kPrefetchGroup = 32;
+}  // namespace
+
 void IdRequests::add(std::string_view text, std::uint32_t answer) {
   requests_.push_back({std::hash<std::string_view>()(text), answer, static_cast<std::uint32_t>(texts_.size()),
                        static_cast<std::uint32_t>(text.size()), IdKind::kText});
@@ -28,6 +33,30 @@ std::size_t IdTable::Shard::home_of(std::uint64_t key) const { return (mix(key) 
 std::string_view IdTable::Shard::text(std::uint32_t index) const {
   const std::size_t end = index + 1 < text_starts.size() ? text_starts[index + 1] : texts.size();
   return {texts.data() + text_starts[index], end - text_starts[index]};
+}
+
+/// A text lies three dependent loads away, so each is begun for the whole group before the next.
+/// Unless it is inlined, GCC finds that it has no effect, and drops the call.
+[[gnu::always_inline]] inline void IdTable::Shard::prefetch(
+    std::span<const IdRequests::Request> group) const {
+  if (slots.empty()) return;
+  for (const auto& request : group) {
+    const std::size_t home = home_of(request.key);
+    __builtin_prefetch(&slots[home]);
+    __builtin_prefetch(
+        &slots[std::min(home + 3, slots.size() - 1)]);  // a probe often runs into the next line
+  }
+  if (text_starts.empty()) return;
+  std::array<std::uint32_t, kPrefetchGroup> indexes{};
+  std::size_t found = 0;
+  for (const auto& request : group) {
+    const Slot* slot = &slots[home_of(request.key)];
+    while (slot->key != request.key && slot->used != 0 && slot != &slots.back()) ++slot;
+    if (slot->index >= text_starts.size()) continue;
+    indexes[found++] = slot->index;
+    __builtin_prefetch(&text_starts[slot->index]);
+  }
+  for (std::size_t i = 0; i < found; ++i) __builtin_prefetch(texts.data() + text_starts[indexes[i]]);
 }
 
 void IdTable::Shard::grow() {
@@ -66,7 +95,6 @@ std::uint32_t IdTable::Shard::find_or_add(std::uint64_t key, IdKind kind, std::s
 }
 
 void IdTable::answer(IdRequests& requests, Vertex* from, Vertex* to) {
-  constexpr std::size_t kPrefetchDistance = 16;
   if (requests.requests_.empty()) return;
   std::array<std::size_t, kShards + 1> starts{};
   for (const auto& request : requests.requests_) ++starts[mix(request.key) % kShards + 1];
@@ -75,6 +103,7 @@ void IdTable::answer(IdRequests& requests, Vertex* from, Vertex* to) {
   auto cursors = starts;
   for (const auto& request : requests.requests_) grouped[cursors[mix(request.key) % kShards]++] = request;
 
+  const std::array columns{from, to};
   // Threads start at different shards, so that they do not queue behind each other.
   const auto first =
       static_cast<unsigned>(omp_get_thread_num()) * kShards / static_cast<unsigned>(omp_get_num_threads());
@@ -83,14 +112,13 @@ void IdTable::answer(IdRequests& requests, Vertex* from, Vertex* to) {
     Shard& shard = shards_[number];
     const std::size_t end = starts[number + 1];
     const std::lock_guard lock(shard.mutex);
-    for (std::size_t i = starts[number], fetched = i; i < end; ++i) {
-      for (; fetched < std::min(end, i + kPrefetchDistance); ++fetched) {
-        __builtin_prefetch(shard.slots.data() + shard.home_of(grouped[fetched].key));
-      }
+    for (std::size_t i = starts[number]; i < end; ++i) {
+      if ((i - starts[number]) % kPrefetchGroup == 0)
+        shard.prefetch({&grouped[i], std::min(kPrefetchGroup, end - i)});
       const auto& request = grouped[i];
       const std::string_view text(requests.texts_.data() + request.text_begin, request.text_size);
       const Vertex token = token_of(shard.find_or_add(request.key, request.kind, text), number);
-      if (request.answer != kNoAnswer) (request.answer % 2 == 0 ? from : to)[request.answer / 2] = token;
+      if (request.answer != kNoAnswer) columns[request.answer % 2][request.answer / 2] = token;
     }
   }
   requests.requests_.clear();

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <mutex>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -84,6 +85,7 @@ class IdTable {
     [[nodiscard]] std::size_t home_of(std::uint64_t key) const;
     [[nodiscard]] std::string_view text(std::uint32_t index) const;
     std::uint32_t find_or_add(std::uint64_t key, IdKind kind, std::string_view id_text);
+    void prefetch(std::span<const IdRequests::Request> group) const;
     void grow();
   };
 

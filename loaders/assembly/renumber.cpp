@@ -233,8 +233,8 @@ Renumbering rank_in_table(ArcList& arcs, IdTable& table, bool as_text) {
 }  // namespace
 
 Renumbering renumber(ArcList& arcs, IdTable& table, bool as_text) {
-  // The bitmap takes a quarter of a byte for each possible id, so at most a byte for each arc.
-  constexpr std::uint64_t kDenseIdsPerArc = 4;
+  // The bitmap takes a quarter of a byte for each possible id, so at most two bytes for each arc.
+  constexpr std::uint64_t kDenseIdsPerArc = 8;
   if (!as_text && table.empty() && arcs.size() > 0) {
     const Vertex largest = largest_token(arcs);
     if (largest <= kDenseIdsPerArc * arcs.size()) return {rank_in_bitmap(arcs, largest)};

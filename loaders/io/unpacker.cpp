@@ -5,8 +5,11 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <new>
 #include <vector>
 
@@ -34,11 +37,39 @@ Rank rank_member(std::string_view path, const std::string& wanted) {
   return likely ? Rank::kLikely : Rank::kPossible;
 }
 
+/// libarchive ignores the checksum at the end of a gzip file, so a flipped bit could pass for another weight.
+class GzipCheck {
+ public:
+  void add(const char* bytes, std::size_t count) {
+    crc_ = static_cast<std::uint32_t>(crc32_z(crc_, reinterpret_cast<const Bytef*>(bytes), count));
+    size_ += static_cast<std::uint32_t>(count);
+  }
+
+  void verify(const File& file) const {
+    const Array<const char> packed = file.map();
+    std::array<std::uint32_t, 2> trailer{};
+    std::memcpy(trailer.data(), packed.end() - sizeof trailer, sizeof trailer);
+    const auto [crc, size] = trailer;
+    // The trailer covers only the last part of a file that was joined from several, and padding is no
+    // trailer.
+    const bool covers_all =
+        size == size_ ||
+        (size != 0 &&
+         std::string_view(packed.data(), packed.size()).find("\x1f\x8b\x08", 1) == std::string_view::npos);
+    if (covers_all && crc != crc_) refuse("it fails its gzip checksum, so it is damaged; fetch it again");
+  }
+
+ private:
+  std::uint32_t crc_ = 0;
+  std::uint32_t size_ = 0;  ///< Wraps, as gzip's does.
+};
+
 class ArchiveUnpacker final : public Unpacker {
  public:
   ArchiveUnpacker(const File& file, std::string wanted) : file_(file), wanted_(std::move(wanted)) {
     start();
     if (next_member() && is_archive()) choose_member();
+    if (file.size() && ArchiveUnpacker::packing() == "gzip") gzip_check_.emplace();
   }
 
   [[nodiscard]] bool is_plain() const { return !is_archive() && archive_filter_count(reader_.get()) == 1; }
@@ -47,6 +78,7 @@ class ArchiveUnpacker final : public Unpacker {
     if (ended_) return 0;
     const la_ssize_t count = archive_read_data(reader_.get(), buffer, bytes);
     if (count < 0) fail();
+    if (gzip_check_) gzip_check_->add(buffer, static_cast<std::size_t>(count));
     if (count == 0) finish();
     return static_cast<std::size_t>(count);
   }
@@ -142,6 +174,7 @@ class ArchiveUnpacker final : public Unpacker {
 
   /// Reads to the end, to find a truncated archive, or in a pipe a member as likely as the one taken.
   void finish() {
+    if (gzip_check_) gzip_check_->verify(file_);
     while (is_archive() && next_member()) {
       if (best_ != Rank::kCertain && rank_member(current_, wanted_) >= best_) {
         refuse("the archive also holds ", quote(current_), ". Choose with --member");
@@ -156,6 +189,7 @@ class ArchiveUnpacker final : public Unpacker {
   std::string current_;
   std::string chosen_;
   Rank best_ = Rank::kNever;
+  std::optional<GzipCheck> gzip_check_;
   bool ended_ = false;
 };
 

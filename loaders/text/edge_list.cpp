@@ -64,10 +64,12 @@ class RowParser {
   /// A comment, or a row of empty fields.
   bool is_no_edge(const Cursor& cursor, Batch& batch) const {
     if (is_comment(cursor)) {
-      if (!batch.remarks[Remark::kComment] && batch.records > 0)
-        batch.remark(Remark::kComment, cursor, cursor.line());
+      if (!batch.remarks[Remark::kComment]) batch.remark(Remark::kComment, cursor, cursor.line());
       return true;
     }
+    if (cursor.peek() == '#')
+      refuse(quote(cursor.line()),
+             " starts with a spreadsheet's error value; if that is an id, put it in quotes");
     if (!cursor.at_line_end() && cursor.peek() != '"' && cursor.peek() != layout_.separator) return false;
     const std::string_view line = cursor.line();
     return std::all_of(line.begin(), line.end(),

@@ -59,8 +59,10 @@ std::size_t read_word(Cursor& cursor, std::string_view what, std::initializer_li
 }
 
 void parse_banner(Cursor& cursor, Header& header) {
-  while (cursor.field().ends_with('%')) {
-  }
+  std::string_view tag = cursor.field();
+  while (tag.ends_with('%')) tag = cursor.field();
+  if (!lower_case(tag).ends_with("matrixmarket"))
+    refuse("the banner's words must be separated by plain spaces, unlike ", quote(tag));
   header.vector = read_word(cursor, "object", {"matrix", "vector"}, header) == 1;
   header.array = read_word(cursor, "format", {"coordinate", "array"}, header) == 1;
   constexpr std::array kFields{Field::kPattern, Field::kInteger, Field::kReal,

@@ -19,11 +19,12 @@ std::optional<char> read_separator_line(TextReader& reader) {
 }
 
 /// "1,234" may be either a thousand or one, but "1,5" and "0,125" are sure.
-bool has_sure_decimal_comma(std::string_view value) {
-  const std::size_t comma = value.find(',');
-  if (comma == std::string_view::npos || !parse_number(value, ',').exists()) return false;
+template <char kMark>
+bool has_sure_decimal(std::string_view value) {
+  const std::size_t mark = value.find(kMark);
+  if (mark == std::string_view::npos || !parse_number(value, kMark).exists()) return false;
   const std::size_t first = value.find_first_not_of("+-");
-  return value.size() - comma != 4 || comma == first || comma - first > 3 || value[first] == '0';
+  return value.size() - mark != 4 || mark == first || mark - first > 3 || value[first] == '0';
 }
 
 std::string_view name_separator(char separator) {
@@ -61,10 +62,9 @@ class Table {
           "the source, the target and the weight need a column each; see --source-column, --target-column "
           "and --weight-column");
     }
-    if (layout_.weight) {
-      const bool commas = any_in_column(*layout_.weight, has_sure_decimal_comma);
-      layout_.decimal_mark = options_.table.decimal_mark.value_or(commas ? ',' : '.');
-    }
+    if (layout_.weight)
+      layout_.decimal_mark =
+          options_.table.decimal_mark ? *options_.table.decimal_mark : guess_decimal_mark(*layout_.weight);
     if (wanted) limit_width();
     describe();
     return layout_;
@@ -144,6 +144,7 @@ class Table {
     if (!column && ends_lead && is_filled(third)) column = third;
     if (column) {
       if (any_in_column(*column, is_number)) return column;
+      if (!is_filled(*column)) return doubt_weight(name_column(*column) + " is empty");
       return doubt_weight(
           concat(name_column(*column), " holds ", quote(rows_.front()[*column]), ", which is not a number"));
     }
@@ -151,9 +152,24 @@ class Table {
       if (is_end(other) || !any_in_column(other, is_number) ||
           is_one_of(plain_name(header_[other]), {"id", "index", "edgeid"}))
         continue;
+      if (rows_.front().filled_fields() == 3) return other;
       return doubt_weight(name_column(other) + " may or may not be the weights");
     }
     return std::nullopt;
+  }
+
+  [[nodiscard]] char guess_decimal_mark(std::size_t column) const {
+    if (any_in_column(column, has_sure_decimal<','>)) return ',';
+    // Spreadsheets write semicolons where a point marks thousands.
+    if (layout_.separator != ';' || options_.purpose == Purpose::kHops ||
+        any_in_column(column, has_sure_decimal<'.'>))
+      return '.';
+    for (const SampleRow& row : rows_) {
+      if (row[column].find('.') == std::string_view::npos || !is_number(row[column])) continue;
+      refuse_line(row.line, "the point in ", quote(row[column]),
+                  " may mark decimals or thousands. Pass --decimal point, or remove the thousands marks");
+    }
+    return '.';
   }
 
   void limit_width() {
@@ -208,6 +224,12 @@ void reject_dimacs(const Sample& rows) {
 
 }  // namespace
 
+bool starts_with_spreadsheet_error(std::string_view text) {
+  const auto errors = {"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"};
+  return std::any_of(errors.begin(), errors.end(),
+                     [&](const char* error) { return text.starts_with(error); });
+}
+
 TableLayout read_table_layout(TextReader& reader, const LoadOptions& options, Reading& reading) {
   const TableOptions& table = options.table;
   const std::uint64_t header_line = table.header_line.value_or(0);
@@ -219,7 +241,7 @@ TableLayout read_table_layout(TextReader& reader, const LoadOptions& options, Re
     header_text.erase(0, header_text.find_first_not_of("#% "));
     reader.skip_lines(1);
   }
-  if (!reader.skip_to_content("#%")) refuse("the file lists no edges");
+  while (reader.skip_to_content("") && is_comment(Cursor(reader.look_ahead()))) reader.skip_lines(1);
   const std::optional<char> declared = read_separator_line(reader);
   const std::string_view lines = reader.look_ahead();
   const char separator = table.separator ? *table.separator : declared ? *declared : guess_separator(lines);

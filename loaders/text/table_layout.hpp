@@ -9,9 +9,13 @@
 
 namespace brushfire::detail {
 
+/// Such as #N/A, which a spreadsheet writes for a formula that failed.
+bool starts_with_spreadsheet_error(std::string_view text);
+
 inline bool is_comment(const Cursor& cursor) {
   const char first = cursor.peek();
-  return first == '#' || first == '%' || (first == '/' && cursor.rest().starts_with("//"));
+  return (first == '#' && !starts_with_spreadsheet_error(cursor.rest())) || first == '%' ||
+         (first == '/' && cursor.rest().starts_with("//"));
 }
 
 /// Where blanks separate the fields, a comment may follow the two ids.

@@ -23,6 +23,7 @@ TEST_F(EdgeList, GivesTheSameGraphHoweverItIsSaved) {
            "Road survey, 2024\nRows:,2\n\nSource Node,Target Node,km\n1,2,0.5\n2,3,7\n",
            "Road survey\nleft right km\n1 2 0.5\n2 3 7\n",
            "Flights from Oslo to Rome\n1 2 0.5\n2 3 7\n",
+           "minutes,to,from\n0.5,2,1\n7,3,2\n",
            "Weight,Target,Source\n0.5,2,1\n7,3,2\n",
            "Source,Target,Type,Id,Label,Weight\n1,2,Directed,0,\"a, \"\"b\"\"\",0.5\n2,3,Directed,1,,7\n",
            "source\ttarget\tnote\tweight\n1\t2\ta long way\t0.5\n2\t3\t\t7\n",
@@ -38,6 +39,8 @@ TEST_F(EdgeList, GivesTheSameGraphHoweverItIsSaved) {
 TEST_F(EdgeList, StopsWhereAValueIsAmbiguousOrMissing) {
   EXPECT_TRUE(mentions(edges("1;2;1,234\n2;3;7\n"), {"line 1", "'1,234'", "--decimal comma"}));
   EXPECT_TRUE(mentions(edges("1;2;0,5\n2;3;1.234\n"), {"line 2", "'1.234'", "decimal commas"}));
+  EXPECT_TRUE(mentions(edges("1;2;7\n2;3;1.234\n"), {"line 2", "'1.234'", "--decimal point"}));
+  EXPECT_TRUE(mentions(edges("#DIV/0!,2,7\n2,3,1\n"), {"line 1", "error value"}));
   EXPECT_TRUE(mentions(edges("1,2,0,5\n2,3,7\n"), {"line 1", "more fields"}));
   EXPECT_TRUE(mentions(edges("source,target,weight\n1,2,0,5\n2,3,7,5\n"), {"line 2", "more fields"}));
   EXPECT_TRUE(mentions(edges("1 2 5\n2 3\n"), {"line 2", "missing"}));

@@ -76,6 +76,14 @@ TEST_F(Archive, RefusesOneThatIsTruncated) {
   }
 }
 
+TEST_F(Archive, RefusesAGzipFileThatFailsItsChecksumButNotOneThatWasJoined) {
+  EXPECT_EQ(
+      made_by("echo 1 2 | gzip >a.gz && echo 3 4 | gzip >b.gz && cat a.gz b.gz >joined.gz", "joined.gz"),
+      "1>2 3>4");
+  const std::string command = "head -c -8 a.gz >damaged.gz && tail -c 8 b.gz >>damaged.gz";
+  EXPECT_TRUE(mentions(made_by(command, "damaged.gz"), {"refused", "checksum"}));
+}
+
 TEST_F(Archive, RefusesAnEndlessLineWithoutUnpackingIt) {
   std::uint64_t packed_bytes_read = 0;
   options.progress = [&](std::string_view, std::uint64_t done, std::uint64_t) { packed_bytes_read = done; };
