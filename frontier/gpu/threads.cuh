@@ -20,6 +20,13 @@ __device__ inline unsigned warps_in_grid() { return threads_in_grid() / kLanes; 
 /// Consecutive numbers lie in different blocks, so that a little work spreads over all multiprocessors.
 __device__ inline unsigned warp_in_grid() { return warp_in_block() * gridDim.x + blockIdx.x; }
 
+/// A clock that all multiprocessors share.
+__device__ inline std::uint64_t nanoseconds() {
+  std::uint64_t time = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+  return time;
+}
+
 /// The launch's dynamic shared memory, as one uninitialised `T`.
 template <class T>
 __device__ T& block_shared() {

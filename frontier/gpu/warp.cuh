@@ -19,24 +19,24 @@ __device__ inline unsigned rank_in(unsigned lanes) { return __popc(lanes & ((1U 
 
 template <class T>
 __device__ T warp_sum(T value) {
-#if __CUDA_ARCH__ >= 800
-  if constexpr (sizeof(T) == 4) return __reduce_add_sync(kAllLanes, value);
-#endif
   for (int distance = kLanes / 2; distance > 0; distance /= 2) value += __shfl_xor_sync(kAllLanes, value, distance);
   return value;
 }
 
 template <class T>
 __device__ T warp_min(T value) {
-#if __CUDA_ARCH__ >= 800
-  if constexpr (sizeof(T) == 4) return __reduce_min_sync(kAllLanes, value);
-#endif
   for (int distance = kLanes / 2; distance > 0; distance /= 2) {
     const T other = __shfl_xor_sync(kAllLanes, value, distance);
     value = other < value ? other : value;
   }
   return value;
 }
+
+// From Ampere on, one instruction reduces 32-bit values.
+#if __CUDA_ARCH__ >= 800
+__device__ inline unsigned warp_sum(unsigned value) { return __reduce_add_sync(kAllLanes, value); }
+__device__ inline unsigned warp_min(unsigned value) { return __reduce_min_sync(kAllLanes, value); }
+#endif
 
 template <class T>
 __device__ T warp_inclusive_sum(T value) {

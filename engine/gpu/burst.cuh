@@ -1,0 +1,215 @@
+#pragma once
+
+#include <brushfire/engine/detail/burst_schedule.hpp>
+#include <brushfire/engine/detail/rule.hpp>
+#include <brushfire/engine/gpu/expand.cuh>
+#include <brushfire/frontier/gpu/block_queue.cuh>
+
+#include <algorithm>
+
+namespace brushfire::detail::gpu {
+
+/// The shared memory of a burst. It fits the 64 KiB of the oldest cards.
+template <class Key>
+struct BurstMemory {
+  static constexpr unsigned kRing = 1024 / sizeof(Entry<Key>);
+
+  Entry<Key> rings[kBlockWarps][kRing];
+  BlockQueue<Entry<Key>, 28 * kRing> spilled;
+};
+
+/// One warp's part in a burst's round. Entries inside the window go round its own ring, with no barrier
+/// between hops; all others are spilled to the next pile. Each entry is made by the one atomic that set its
+/// key, so no marks are needed.
+template <class Rule>
+class LocalSearch {
+ public:
+  using Key = typename Rule::Key;
+  using Item = Entry<Key>;
+
+  __device__ LocalSearch(const Job<Rule>& job, const Team& team, BurstMemory<Key>& memory, Item* next_pile, Key high)
+      : job_(job),
+        team_(team),
+        memory_(memory),
+        ring_(memory.rings[warp_in_block()]),
+        next_pile_{next_pile, team.counter(Tally::kVertices), job.terms.pile_capacity},
+        high_(high) {}
+
+  /// Takes the warp's share of `size` entries, and follows what they lead to.
+  template <class EntryAt>
+  __device__ void search(std::uint32_t size, EntryAt&& entry_at) {
+    const std::uint32_t share = (size + warps_in_grid() - 1) / warps_in_grid();
+    const std::uint32_t end = std::min(size, (warp_in_grid() + 1) * share);
+    const auto most_steps = static_cast<unsigned>(job_.terms.tuning.burst_steps);
+    for (std::uint32_t next = warp_in_grid() * share; next < end;) {
+      for (; next < end && size_ + kLanes <= kRing; next += kLanes) {
+        const bool has_item = next + lane() < end;
+        take(has_item, entry_at(has_item ? next + lane() : next));
+      }
+      for (unsigned steps = 0; steps < most_steps && size_ > 0;) steps += step();
+      for (unsigned i = lane(); i < size_; i += kLanes) spill(ring_[(head_ + i) % kRing]);
+      size_ = 0;
+      __syncwarp();  // the ring is read before it is refilled
+    }
+  }
+
+  __device__ void expand_hubs(std::uint64_t chunks) {
+    high_ = 0;
+    expand_chunks<Rule>(job_.chunks, chunks, *this);
+  }
+
+  /// Called by the whole grid.
+  __device__ const Tally& meet() {
+    team_.lower(Tally::kLeast, least_);
+    team_.add(Tally::kExamined, examined_);
+    team_.add(Tally::kDeferred, deferred_ ? 1U : 0U);
+    examined_ = 0;
+    memory_.spilled.flush(next_pile_, PlaceOnly{});
+    return team_.barrier();
+  }
+
+  [[nodiscard]] __device__ const Rows& rows() const { return job_.graph.out; }
+
+  [[nodiscard]] __device__ Probe<Rule> look(const Arc<Rule>& arc) const {
+    const Key offer = job_.rule.offer(arc.owner, arc.key, arc.other, arc.weight);
+    return {arc.real, arc.other, arc.owner, offer};
+  }
+
+  /// Latency is all that counts here: no load comes before the atomic, and the target's row is fetched
+  /// while the atomic is under way.
+  __device__ void claim(Probe<Rule>& probe) {
+    if (!probe.wins) return;
+    if (job_.terms.tuning.knob1 == 1 && __ldcg(job_.labels() + probe.vertex) <= probe.offer) { ++examined_; return; }
+    probe.answer = fetch_min(job_.labels() + probe.vertex, probe.offer);
+    if (probe.offer < high_) prefetch_row(probe.vertex);
+    ++examined_;
+  }
+
+  __device__ void keep(const Probe<Rule>& probe) { place(probe.wins && probe.offer < probe.answer, {probe.vertex, probe.offer}); }
+
+ private:
+  static constexpr unsigned kRing = BurstMemory<Key>::kRing;
+
+  __device__ void prefetch_row(Vertex vertex) const {
+    const GraphView& graph = job_.graph;
+    if (graph.fixed_shift == 0) return prefetch(graph.out.offset_address(vertex));
+    const std::uint64_t slot = std::uint64_t{vertex} << graph.fixed_shift;
+    if (job_.terms.tuning.knob0 == 1) return;
+    if (job_.terms.tuning.knob0 == 2) {
+      prefetch1(graph.fixed.targets + slot);
+      if (Rule::kWeighted && graph.fixed.weights.data != nullptr) prefetch1(graph.fixed.weights.address(slot));
+      return;
+    }
+    prefetch(graph.fixed.targets + slot);
+    if (Rule::kWeighted && graph.fixed.weights.data != nullptr) prefetch(graph.fixed.weights.address(slot));
+  }
+
+  __device__ void spill(const Item& item) {
+    least_ = std::min(least_, item.key);
+    deferred_ = deferred_ || item.key >= high_;
+    memory_.spilled.append(item, next_pile_, PlaceOnly{});
+  }
+
+  __device__ void place(bool has_item, const Item& item) {
+    const bool near = has_item && item.key < high_;
+    const unsigned near_lanes = ballot(near);
+    const unsigned slot = size_ + rank_in(near_lanes);
+    size_ = std::min(size_ + __popc(near_lanes), unsigned{kRing});
+    if (near && slot < kRing) {
+      ring_[(head_ + slot) % kRing] = item;
+    } else if (has_item) {
+      spill(item);
+    }
+    __syncwarp();  // the ring is written before it is read
+  }
+
+  /// A hub is set aside only from the pile, where it has one live entry: so each is listed once.
+  __device__ void take(bool has_item, const Item& item) {
+    const bool near = has_item && item.key < high_;
+    if (near) {
+      prefetch_row(item.vertex);
+      has_item = peek(job_.labels() + item.vertex) == item.key;
+    }
+    if (job_.terms.graph.max_degree > kGpuHubArcs) {
+      Task<Rule> task{item.vertex, item.key, near && has_item ? rows().row(item.vertex) : Row{}};
+      const bool hub = task.row.count > kGpuHubArcs;
+      if (ballot(hub) != 0) {
+        team_.add(Tally::kArcs, std::uint64_t{hub ? task.row.count : 0});
+        team_.lower(Tally::kBeyond, hub ? item.key : Rule::kUnreached);
+        set_hubs_aside(task, job_.chunks, team_);
+      }
+      has_item = has_item && !hub;
+    }
+    place(has_item, item);
+  }
+
+  /// Expands the oldest entries, with a lane for each slot of their fixed-width rows. Returns the trips to
+  /// memory that it took.
+  __device__ unsigned step() {
+    const GraphView& graph = job_.graph;
+    const unsigned shift = graph.fixed_shift;
+    const unsigned taken = std::min(size_, kLanes >> shift);
+    const bool active = lane() >> shift < taken;
+    const Item item = ring_[(head_ + (active ? lane() >> shift : 0)) % kRing];
+    head_ += taken;
+    size_ -= taken;
+    __syncwarp();  // the entries are read before their places are reused
+
+    bool more = active;
+    const unsigned last_slot = (1U << shift) - 1;
+    if (shift != 0) {
+      const std::uint64_t slot = (std::uint64_t{item.vertex} << shift) + (lane() & last_slot);
+      const Vertex to = graph.fixed.target(slot);
+      const bool real = active && to < kMoreArcs;
+      Probe<Rule> probe = look({real, item.vertex, item.key, slot, real ? to : item.vertex, Rule::weight(graph.fixed, slot)});
+      claim(probe);
+      keep(probe);
+      more = active && to == kMoreArcs;
+      if (ballot(more) == 0) return 1;
+    }
+    Task<Rule> task{item.vertex, item.key, more ? rows().row(item.vertex) : Row{}};
+    const bool hub = task.row.count > kGpuHubArcs;
+    if (hub) spill(item);
+    task.row = hub ? Row{} : task.row.after(last_slot);
+    return 2 + expand_by_warp(task, *this) / kLanes;
+  }
+
+  const Job<Rule>& job_;
+  const Team& team_;
+  BurstMemory<Key>& memory_;
+  Item* ring_;
+  Queue<Item> next_pile_;
+  Key high_;
+  Key least_ = Rule::kUnreached;
+  unsigned head_ = 0;
+  unsigned size_ = 0;
+  std::uint32_t examined_ = 0;
+  bool deferred_ = false;
+};
+
+/// The resident kernel's way to run bursts.
+template <class Rule>
+struct Bursts {
+  using Key = typename Rule::Key;
+  using Memory = BurstMemory<Key>;
+
+  BRUSHFIRE_HD static bool runs(Step step) { return step == Step::kBurst; }
+
+  __device__ static void start(Memory& memory) { memory.spilled.start(); }
+
+  __device__ static void run(const Job<Rule>& job, const Team& team, const Progress& now, const Turn& turn, Memory& memory) {
+    const bool odd = now.rounds % 2 != 0;
+    const DoubleBuffer<void> piles = job.scratch.piles.swapped_if(odd);
+    const Vertex* queue = turn.from == Form::kPile ? nullptr : job.scratch.queues.swapped_if(odd).in;
+    LocalSearch<Rule> search(job, team, memory, static_cast<Entry<Key>*>(piles.out), static_cast<Key>(turn.window.high));
+    search.search(static_cast<std::uint32_t>(now.vertices), [&](std::uint32_t i) {
+      return queue == nullptr ? static_cast<const Entry<Key>*>(piles.in)[i] : Entry<Key>{queue[i], peek(job.labels() + queue[i])};
+    });
+    const Tally& total = search.meet();
+    if (total[Tally::kChunks] == 0 || hubs_end_burst(total[Tally::kArcs], job.terms)) return;
+    search.expand_hubs(total[Tally::kChunks]);
+    search.meet();
+  }
+};
+
+}  // namespace brushfire::detail::gpu

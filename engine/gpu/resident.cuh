@@ -1,0 +1,85 @@
+#pragma once
+
+#include <brushfire/engine/detail/schedule.hpp>
+#include <brushfire/engine/gpu/pull.cuh>
+#include <brushfire/engine/gpu/push.cuh>
+#include <brushfire/engine/gpu/refill.cuh>
+
+#include <cstdint>
+
+namespace brushfire::detail::gpu {
+
+/// The resident kernel's way to run strict rounds. They have a kernel apart from bursts, so that each gets
+/// all the registers and shared memory.
+template <class Rule>
+struct StrictRounds {
+  using Memory = RoundMemory;
+
+  BRUSHFIRE_HD static bool runs(Step step) { return step != Step::kBurst && step != Step::kDone; }
+
+  __device__ static void start(Memory& /*memory*/) {}
+
+  __device__ static void run(const Job<Rule>& job, const Team& team, const Progress& now, const Turn& turn, Memory& memory) {
+    // Every round fills the other queue. The visited set changes sides only in a pull.
+    const bool odd = now.rounds % 2 != 0;
+    const RoundState<Rule> round{job,
+                                 team,
+                                 turn.window,
+                                 now.vertices,
+                                 job.scratch.queues.swapped_if(odd),
+                                 job.scratch.bitmaps.swapped_if(Rule::kWeighted ? odd : now.calls.pull % 2 != 0),
+                                 memory};
+    if (turn.step == Step::kPush) return push(round, turn.compact);
+    if constexpr (Rule::kWeighted) {
+      turn.step == Step::kPull ? PullByWeight<Rule>(round).run() : refill_by_weight(round);
+    } else {
+      turn.step == Step::kPull ? PullByHops<Rule>(round).run() : refill_by_hops(round, turn.from);
+    }
+  }
+};
+
+template <class Kind>
+struct ResidentMemory {
+  typename Kind::Memory step;
+  BlockTally tally;
+  Progress progress;
+  Turn turn;
+  std::uint64_t round_start;  ///< In nanoseconds; only when tracing.
+};
+
+/// Runs `first`, and then each turn that the schedule chooses, for as long as `Kind` can run it. Every
+/// block keeps its own copy of the schedule; they agree, since they read the same tallies.
+template <class Kind, class Rule>
+__global__ void __launch_bounds__(kBlockThreads, 1)
+    run_resident(const __grid_constant__ Job<Rule> job, const __grid_constant__ Progress start,
+                 const __grid_constant__ Turn first, Progress* finish, Round* trace) {
+  auto& memory = block_shared<ResidentMemory<Kind>>();
+  const bool traces = trace != nullptr && thread_in_grid() == 0;
+  if (threadIdx.x == 0) {
+    memory.progress = start;
+    memory.turn = first;
+    if (traces) memory.round_start = nanoseconds();
+  }
+  memory.tally.start();
+  Kind::start(memory.step);
+  __syncthreads();  // shared memory is ready
+
+  for (unsigned round = 0; round < kRoundsPerLaunch && Kind::runs(memory.turn.step); ++round) {
+    // A step ends in a barrier, and reads neither the progress nor the turn after it.
+    Kind::run(job, team_for_round(job.tallies, memory.progress.rounds, memory.tally), memory.progress, memory.turn, memory.step);
+    if (traces) {
+      const std::uint64_t now = nanoseconds();
+      trace[round] = {memory.turn.step, memory.progress.vertices, memory.tally.total[Tally::kExamined],
+                      as_real(now - memory.round_start) / 1000};
+      memory.round_start = now;
+    }
+    if (threadIdx.x == 0) {
+      record(memory.progress, memory.turn, memory.tally.total, job.terms);
+      memory.turn = choose_turn(memory.progress, job.terms);
+    }
+    __syncthreads();  // the next turn is known
+  }
+  if (thread_in_grid() == 0) *finish = memory.progress;
+}
+
+}  // namespace brushfire::detail::gpu
