@@ -19,11 +19,12 @@ void TableText::real(double value) {
 void TableText::text(std::string_view text) {
   const bool guarded = separator_ != ' ' && detail::needs_formula_guard(text);
   // Whatever any reader might take for a separator, padding or a comment.
-  const auto is_special = [](char c) { return c <= '"' || c == ',' || c == ';' || c == '|'; };
-  const bool quoted = text.empty() || text[0] == '#' || text[0] == '%' || text[0] == '/' ||
-                      std::any_of(text.begin(), text.end(), [&](char c) {
-                        return static_cast<unsigned char>(c) < 0x80 && is_special(c);
-                      });
+  const auto is_special = [&](char c) {
+    return c == separator_ || c == '"' || c == ',' || c == ';' || c == '|' || (c & 0xe0) == 0;
+  };
+  const bool quoted = text.empty() || text.back() == ' ' ||
+                      std::string_view(" #%/").find(text[0]) != std::string_view::npos ||
+                      std::any_of(text.begin(), text.end(), is_special);
   char* end = room_for(2 * text.size() + 3);
   if (quoted) *end++ = '"';
   if (guarded) *end++ = '\'';

@@ -23,11 +23,14 @@ Number ValueReader::number_in(std::string_view text) const {
   if (number.kind == Number::Kind::kHugeReal && rule_.kept)
     refuse("the value ", quote(text), " is out of range for a double");
   if (number.exists()) return number;
-  if (decimal_mark_ == ',' && parse_number(text).exists()) {
+  // Either decimal mark tells zero from the rest, which is all that a dropped value is asked.
+  const Number otherwise = parse_number(text, decimal_mark_ == '.' ? ',' : '.');
+  if (otherwise.exists() && !rule_.kept) return otherwise;
+  if (otherwise.exists() && decimal_mark_ == ',') {
     refuse("the value ", quote(text),
            " has a point, but the file has decimal commas; use one decimal mark and no thousands marks");
   }
-  if (parse_number(text, ',').exists()) {
+  if (otherwise.exists()) {
     refuse("the value ", quote(text), " is not a number: its comma may mark decimals or thousands. ",
            advice_.empty() ? "Write decimals with a point"
                            : "Pass --decimal comma, or remove the thousands marks");

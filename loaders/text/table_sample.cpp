@@ -38,6 +38,7 @@ bool opens_with_named_header(const Sample& rows) {
     return name.find_first_of(kSeparators) == std::string::npos;
   };
   return !rows.empty() && find_named_ends(rows.front()) && holds_for_most(rows, is_as_wide) &&
+         std::all_of(rows.begin(), rows.end(), [](const SampleRow& row) { return row.fields.size() >= 2; }) &&
          std::all_of(rows.front().fields.begin(), rows.front().fields.end(), is_one_word);
 }
 
@@ -76,7 +77,10 @@ Sample take_sample(std::string_view lines, std::uint64_t first_line, char separa
 
 char guess_separator(std::string_view lines) {
   const Sample words = take_sample(lines, 0, kBlanks);
-  const bool words_have_header = opens_with_named_header(words);
+  for (const char separator : kSeparators) {
+    if (opens_with_named_header(take_sample(lines, 0, separator))) return separator;
+  }
+  if (opens_with_named_header(words)) return kBlanks;
   if (holds_for_most(words, has_numeric_ends)) {
     // Tabs are kept apart from spaces only if they alone split the numbers, since a cell may be empty or hold
     // spaces.
@@ -93,9 +97,7 @@ char guess_separator(std::string_view lines) {
   for (const char separator : kSeparators) {
     const Sample cells = take_sample(lines, 0, separator);
     if (!holds_for_most(cells, [](const SampleRow& row) { return row.filled_fields() >= 2; })) continue;
-    if (opens_with_named_header(cells)) return separator;
-    if (words_have_header || (holds_for_most(cells, splits_quotes) && !holds_for_most(words, splits_quotes)))
-      continue;
+    if (holds_for_most(cells, splits_quotes) && !holds_for_most(words, splits_quotes)) continue;
     if (separator == ',' && holds_for_most(words, has_commas_only_after_ends)) continue;
     // Of several, the right one leaves none of the others within the ids.
     if (!holds_for_most(cells, [](const SampleRow& row) { return ends_hold_any(row, kSeparators); }))

@@ -69,7 +69,8 @@ void TextReader::skip_lines(std::uint64_t count) {
 }
 
 std::string_view TextReader::look_ahead() {
-  if (cursor_.rest().size() < kLeastBlockBytes / 2) refill();
+  // The carry counts, lest each call read more of a line that never ends.
+  if (cursor_.done() || (!ended_ && cursor_.rest().size() + carry_.size() < kLeastBlockBytes / 2)) refill();
   return cursor_.rest();
 }
 

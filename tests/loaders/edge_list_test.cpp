@@ -64,6 +64,7 @@ TEST_F(EdgeList, IgnoresAThirdColumnOfWordsUnlessWeightsAreNeeded) {
   EXPECT_TRUE(mentions(edges("1,2,friend\n2,3,foe\n"), {"'friend'", "--weight-column"}));
   options.purpose = Purpose::kHops;
   EXPECT_EQ(edges("1,2,friend\n2,3,foe\n"), "1>2 2>3");
+  EXPECT_EQ(edges("1;2;1,234\n2;3;1.234\n"), "1>2 2>3");
   EXPECT_EQ(edges("a b {'weight': 1, 'time': 2}\nb c {'weight': 1, 'time': 3}\n"), "a>b b>c");
   EXPECT_TRUE(mentions(warnings, {"column 3", "ignored"}));
 }
@@ -104,6 +105,8 @@ TEST_F(EdgeList, KeepsTextIdsAsWritten) {
   EXPECT_EQ(edges("source target\n\"a,b\" \"c,d\"\n"), "a,b>c,d");
   EXPECT_EQ(edges("\",a\" b 1\n"), ",a>b:1");
   EXPECT_EQ(edges("=a,@b\n1,2\n"), "1>2 =a>@b");
+  EXPECT_EQ(edges("source,target\n\"a;b;c\",\"d;e\"\n"), "a;b;c>d;e");
+  EXPECT_EQ(edges("source,target\n1 3 x,4 5\n"), "1 3 x>4 5");
   EXPECT_EQ(edges("02134 10001\n"), "02134>10001");
   EXPECT_EQ(edges("\"Heroes\"_(album) Low\n"), "\"Heroes\"_(album)>Low");
 }

@@ -25,6 +25,16 @@ TEST_F(Input, TakesALineUpToTheLimitAndNoLonger) {
       mentions(outcome("e.txt", "1 2\n" + comment + "x\n2 3\n"), {"line 2", "longer than the limit"}));
 }
 
+TEST_F(Input, StopsReadingAnOverlongLineEvenBehindManyComments) {
+  std::uint64_t bytes_read = 0;
+  options.progress = [&](std::string_view, std::uint64_t done, std::uint64_t) { bytes_read = done; };
+  std::string comments;
+  for (int i = 0; i < 1000; ++i) comments += "#\n";
+  EXPECT_TRUE(
+      mentions(outcome("e.txt", comments + std::string(8 * kMaxLineBytes, '7')), {"line 1001", "longer"}));
+  EXPECT_LT(bytes_read, 2 * kMaxLineBytes);
+}
+
 class Archive : public Loading {
  protected:
   void SetUp() override {
