@@ -31,6 +31,7 @@ class Case:
     field: str
     order: str
     line_bytes: float  # a little under the mean, so that a file has at least the size asked for
+    id_stride: int = 1
 
 
 CASES = (
@@ -38,6 +39,7 @@ CASES = (
     Case("real", "by column", 34.0),  # as SuiteSparse writes them
     Case("pattern", "by row", 15.0),  # SciPy's best case: tocsr has nothing to move
 )
+WIDE_IDS = Case("pattern", "shuffled", 38.0, id_stride=1_000_000_000_039)
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,10 @@ class Run:
         return f"{self.peak_bytes / self.report['bytes']:.2f}x"
 
 
+def megabytes(path: Path) -> float:
+    return path.stat().st_size / 1e6
+
+
 def write_matrix(path: Path, case: Case, size: float, threads: int) -> None:
     vertices = int(size / case.line_bytes / DEGREE)
     entries = vertices * DEGREE
@@ -65,7 +71,8 @@ def write_matrix(path: Path, case: Case, size: float, threads: int) -> None:
     if case.order == "shuffled":
         rows = random.integers(vertices, size=entries, dtype=np.int32)
     values = random.random(entries) if case.field == "real" else random.integers(1, 256, entries, np.int32)
-    matrix = scipy.sparse.coo_array((values, (rows, columns)), shape=(vertices, vertices))
+    ends = [end * np.int64(case.id_stride) if case.id_stride > 1 else end for end in (rows, columns)]
+    matrix = scipy.sparse.coo_array((values, tuple(ends)), shape=(vertices * case.id_stride,) * 2)
     scipy_reader.PARALLELISM = threads
     scipy.io.mmwrite(path, matrix, field=case.field, symmetry="general")
 
@@ -106,7 +113,8 @@ class Benchmark:
 
     def run(self, *arguments: str | Path) -> Run:
         environment = {**os.environ, "OMP_NUM_THREADS": str(self.threads)}
-        with subprocess.Popen([self.command, *arguments, "--json"], stdout=subprocess.PIPE, env=environment) as child:
+        words = [self.command, *arguments, "--json"]
+        with subprocess.Popen(words, stdout=subprocess.PIPE, env=environment) as child:
             assert child.stdout is not None
             output = child.stdout.read()
             _, status, usage = os.wait4(child.pid, 0)
@@ -128,11 +136,13 @@ class Benchmark:
         strip_header(matrix, edges)
         ours, as_edges = self.load(matrix), self.load(edges)
         edges.unlink()
-        theirs, arcs = min(self.worker.submit(time_scipy, matrix, self.threads).result() for _ in range(self.repeats))
+        theirs, arcs = min(
+            self.worker.submit(time_scipy, matrix, self.threads).result() for _ in range(self.repeats)
+        )
         if not arcs == ours.report["arcs"] == as_edges.report["arcs"]:
             raise SystemExit("the readers disagree on the number of arcs")
         print(
-            f"| {case.field}, {case.order} | {matrix.stat().st_size / 1e9:.2f} | {theirs:.2f} | {ours.seconds:.2f} "
+            f"| {case.field}, {case.order} | {megabytes(matrix):.0f} | {theirs:.2f} | {ours.seconds:.2f} "
             f"| {theirs / ours.seconds:.1f}x | {ours.memory} | {as_edges.seconds:.2f} | {as_edges.memory} |",
             flush=True,
         )
@@ -142,35 +152,48 @@ class Benchmark:
         binary, table = self.folder / "graph.bfg", self.folder / "hops.csv"
         self.run("convert", matrix, binary)
         reading = min(time_reading(binary) for _ in range(self.repeats))
-        writing = self.run("bfs", binary, "--source", "1", "--backend", "cpu", "--output", table).report["ms"]["output"]
+        search = self.run("bfs", binary, "--source", "1", "--backend", "cpu", "--output", table)
+        writing = search.report["ms"]["output"] / 1000
         return [
-            f".bfg of {binary.stat().st_size / 1e6:.0f} MB: loads in {self.load(binary).seconds:.3f} s, "
+            f".bfg of {megabytes(binary):.0f} MB: loads in {self.load(binary).seconds:.3f} s, "
             f"and a bare read takes {reading:.3f} s",
-            f"CSV of {table.stat().st_size / 1e6:.0f} MB: written at {table.stat().st_size / writing / 1e3:.0f} MB/s, "
-            f"and Matrix Market loads at {matrix.stat().st_size / text.seconds / 1e6:.0f} MB/s",
+            f"CSV of {megabytes(table):.0f} MB: written at {megabytes(table) / writing:.0f} MB/s, "
+            f"and Matrix Market loads at {megabytes(matrix) / text.seconds:.0f} MB/s",
         ]
 
     def describe_growth(self, case: Case, large: Run) -> str:
         small = self.load(self.make(case, self.size / 10))
         return (
             f"Ten times the entries take {large.seconds / small.seconds:.1f} times the time and "
-            f"{large.peak_bytes / small.peak_bytes:.1f} times the memory (the smaller peak is {small.memory} its graph)"
+            f"{large.peak_bytes / small.peak_bytes:.1f} times the memory (from a peak of {small.memory})"
+        )
+
+    def describe_wide_ids(self) -> str:
+        edges = self.folder / "graph.txt"
+        strip_header(self.make(WIDE_IDS, self.size), edges)
+        run = self.load(edges)
+        return (
+            f"Edge list of {megabytes(edges):.0f} MB with ids of 64 bits, {run.report['arcs']} arcs: "
+            f"{run.seconds:.2f} s, peak {run.memory}"
         )
 
     def report(self) -> None:
-        print(f"{self.threads} threads, SciPy {scipy.__version__}; times in seconds, peak memory over the graph's size\n")
-        print("| file | GB | SciPy | Brushfire | speed-up | peak | edge list | peak |\n" + "|---" * 8 + "|")
+        print(f"{self.threads} threads, SciPy {scipy.__version__}.")
+        print("Times are in seconds, and a peak is the resident memory over the graph's size.\n")
+        print("| file | MB | SciPy | Brushfire | speed-up | peak | edge list | peak |\n" + "|---" * 8 + "|")
         notes: list[str] = []
         for case in CASES:
             matrix = self.make(case, self.size)
             run = self.compare(case, matrix)
             if not notes:
                 notes = [*self.describe_outputs(matrix, run), self.describe_growth(case, run)]
-        print("", *notes, sep="\n")
+        print("", *notes, self.describe_wide_ids(), sep="\n")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("command", type=Path, help="the path of brushfire")
     parser.add_argument("threads", type=int)
     parser.add_argument("--gigabytes", type=float, default=1.0, help="the size of each text file")
