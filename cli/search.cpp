@@ -14,7 +14,7 @@ namespace brushfire::cli {
 namespace {
 
 // Labels, frontiers, indexes and results on the CPU; and the validator's own copies of them.
-constexpr std::uint64_t kSearchBytesPerVertex = 64;
+constexpr std::uint64_t kSearchBytesPerVertex = 80;
 constexpr std::uint64_t kValidatorBytesPerVertex = 32;
 
 /// The library does not know which file its graph came from.

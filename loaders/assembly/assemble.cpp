@@ -108,6 +108,7 @@ LoadedGraph reshape(LoadedGraph stored, bool merged, const LoadOptions& options)
     Matrix matrix{list_arcs(stored.graph, stored.reading.field, rule), stored.ids, stored.graph.vertices(),
                   directed ? Mirrors::kNone : Mirrors::kListed};
     { const Graph freed = std::move(stored.graph); }
+    stored.transpose.reset();
     stored = assemble(std::move(matrix), std::move(stored.reading), options);
   } else {
     if (directed && options.reverse) std::swap(stored.graph, *stored.transpose);

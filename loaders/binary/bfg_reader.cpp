@@ -173,11 +173,7 @@ BfgRows view_rows(const BfgFile& file, std::uint64_t first, std::uint64_t count,
           offsets,         targets,     file.view_weights(rows.weights, begin, end - begin)};
 }
 
-}  // namespace
-
-bool has_bfg_signature(std::string_view head) { return head.starts_with(kBfgSignature); }
-
-LoadedGraph read_bfg(Input& input, Reading reading, const LoadOptions& options) {
+LoadedGraph view_whole(Input& input, Reading reading, const LoadOptions& options) {
   const BfgFile file(input);
   require_room_for_vertices(file.header.vertices, options);
   if (file.header.target_bytes != sizeof(Vertex))
@@ -193,7 +189,15 @@ LoadedGraph read_bfg(Input& input, Reading reading, const LoadOptions& options) 
   LoadedGraph stored{view_graph(file, file.layout.graph, weighted), view_ids(file), std::move(reading),
                      std::nullopt};
   if (file.has_transpose()) stored.transpose = view_graph(file, file.layout.transpose, weighted);
-  return reshape(std::move(stored), true, options);
+  return stored;
+}
+
+}  // namespace
+
+bool has_bfg_signature(std::string_view head) { return head.starts_with(kBfgSignature); }
+
+LoadedGraph read_bfg(Input& input, Reading reading, const LoadOptions& options) {
+  return reshape(view_whole(input, std::move(reading), options), true, options);
 }
 
 }  // namespace detail

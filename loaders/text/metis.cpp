@@ -82,7 +82,7 @@ Matrix read_metis(Input& input, const LoadOptions& options, Reading& reading) {
   if (!reader.parse_line("%", [&](Cursor& cursor) { header = parse_header(cursor); }))
     refuse("the file is empty but for comments");
   const std::uint64_t header_line = reader.line() - 1;
-  reader.allow_lines_of(std::min(kMaxMetisLineBytes, kMaxLineBytes + kBytesPerNeighbour * header.vertices));
+  reader.allow_lines_of(std::min(kMaxMetisLineBytes, kMaxLineBytes + kBytesPerNeighbour * header.edges));
   const ValueRule rule(options);
   const ValueReader values(rule);
 

@@ -91,12 +91,13 @@ std::string_view TextReader::next_block(std::string& buffer) {
     size += count;
     ended_ = count < step;
     const std::string_view fresh = std::string_view(buffer).substr(searched, size - searched);
-    if (searched + std::min(fresh.size(), fresh.find_first_of("\r\n")) > max_line_bytes_) {
+    const std::string_view up_to_lf = fresh.substr(0, fresh.find('\n'));
+    const std::size_t first_end = std::min(up_to_lf.size(), up_to_lf.find('\r'));
+    if (searched + first_end > max_line_bytes_) {
       throw LineTooLong(concat("it is longer than the limit of ", max_line_bytes_, " bytes"));
     }
     // A CR at the very end may be half of a CRLF, so the last byte waits.
-    const std::size_t last_end = fresh.substr(0, fresh.size() - 1).find_last_of("\r\n");
-    if (last_end != std::string_view::npos) cut = searched + last_end + 1;
+    if (first_end + 1 < fresh.size()) cut = searched + fresh.find_last_of("\r\n", fresh.size() - 2) + 1;
   }
   if (ended_) {
     if (size > 0 && buffer[size - 1] != '\n' && buffer[size - 1] != '\r') buffer[size++] = '\n';
