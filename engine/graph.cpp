@@ -103,7 +103,8 @@ Graph::Graph(Offsets offsets, Array<const Vertex> targets, Weights weights, Symm
       [&]<class WeightArray>(const WeightArray& array) {
         if constexpr (!std::is_same_v<WeightArray, std::monostate>) {
           if (array.size() != arcs()) {
-            throw InputError(to_string(array.size()) + " weights do not match " + to_string(arcs()) + " arcs");
+            throw InputError(to_string(array.size()) + " weights do not match " + to_string(arcs()) +
+                             " arcs");
           }
         }
       },
@@ -112,8 +113,9 @@ Graph::Graph(Offsets offsets, Array<const Vertex> targets, Weights weights, Symm
 
 Graph transpose(const Graph& graph) {
   if (!graph.directed()) return graph;
-  return std::visit([&](const auto& offsets, const auto& weights) { return transposed(graph, offsets, weights); },
-                    graph.offsets(), graph.weights());
+  return std::visit(
+      [&](const auto& offsets, const auto& weights) { return transposed(graph, offsets, weights); },
+      graph.offsets(), graph.weights());
 }
 
 }  // namespace brushfire

@@ -9,14 +9,16 @@ namespace detail {
 
 Rows rows_of(const Graph& graph, bool with_weights) {
   Rows rows;
-  rows.offsets = std::visit([](const auto& offsets) -> const void* { return offsets.data(); }, graph.offsets());
+  rows.offsets =
+      std::visit([](const auto& offsets) -> const void* { return offsets.data(); }, graph.offsets());
   rows.wide = std::holds_alternative<Array<const std::uint64_t>>(graph.offsets());
   rows.targets = graph.targets().data();
   if (!with_weights) return rows;
   rows.weights.type = static_cast<WeightType>(graph.weights().index());
   std::visit(
       [&](const auto& weights) {
-        if constexpr (!std::is_same_v<decltype(weights), const std::monostate&>) rows.weights.data = weights.data();
+        if constexpr (!std::is_same_v<decltype(weights), const std::monostate&>)
+          rows.weights.data = weights.data();
       },
       graph.weights());
   return rows;

@@ -18,7 +18,8 @@ std::shared_ptr<void> allocate_host(std::size_t count, std::size_t item_bytes) {
   void* memory = nullptr;
   const std::size_t bytes = count * item_bytes;
   const bool huge = bytes >= 2 * kHugePage;
-  if (count > machine_bytes / item_bytes || posix_memalign(&memory, huge ? kHugePage : kCacheLine, bytes) != 0) {
+  if (count > machine_bytes / item_bytes ||
+      posix_memalign(&memory, huge ? kHugePage : kCacheLine, bytes) != 0) {
     throw ResourceError("out of memory: an array needs " + std::to_string((count >> 20) * item_bytes) +
                         " MiB, and the machine has " + std::to_string(machine_bytes >> 20) + " MiB in all");
   }

@@ -4,6 +4,7 @@
 #include <brushfire/engine/cpu/offers.hpp>
 #include <brushfire/engine/detail/burst_schedule.hpp>
 #include <brushfire/engine/detail/rule.hpp>
+#include <brushfire/frontier/cpu/multisplit.hpp>
 #include <brushfire/frontier/cpu/thread_queue.hpp>
 
 #include <array>
@@ -24,7 +25,8 @@ class LocalSearch {
         has_hubs_(job.terms.graph.max_degree > kCpuHubArcs),
         shared_(shared),
         own_(own),
-        spilled_({static_cast<Item*>(job.scratch.piles.out), &shared[Tally::kVertices], job.terms.pile_capacity}),
+        spilled_(
+            {static_cast<Item*>(job.scratch.piles.out), &shared[Tally::kVertices], job.terms.pile_capacity}),
         offers_(job, Keep{this}) {}
 
   /// Takes the calling thread's share of `size` entries, and follows what they lead to.
@@ -32,8 +34,9 @@ class LocalSearch {
   void search(std::size_t size, EntryAt entry_at) {
     const Share share = share_of(size);
     for (std::size_t next = share.begin; next < share.end;) {
-      for (; next < share.end && tail_ - head_ < kRing / 2; ++next) take(entry_at(next));
-      for (auto steps = static_cast<int>(job_.terms.tuning.burst_steps); steps > 0 && head_ != tail_; --steps) step();
+      for (; next < share.end && tail_ - head_ < kIntake; ++next) take(entry_at(next));
+      for (auto steps = static_cast<int>(job_.terms.tuning.burst_steps); steps > 0 && head_ != tail_; --steps)
+        step();
       for (; head_ != tail_; ++head_) spill(ring_[head_ % kRing]);
     }
   }
@@ -55,7 +58,9 @@ class LocalSearch {
   }
 
  private:
-  static constexpr std::size_t kRing = 8192;
+  static constexpr std::size_t kRing = 4096;
+  /// Few enough that rows are still in the nearest cache when their turn comes.
+  static constexpr std::size_t kIntake = 4 * kBatch;
 
   struct Keep {
     LocalSearch* search;
@@ -84,7 +89,7 @@ class LocalSearch {
     const bool near = (item.key < high_) & (tail_ - head_ < kRing - 1);
     const Vertex soon = item.vertex & (Vertex{0} - static_cast<Vertex>(near));
     if (graph.fixed_shift != 0) {
-      job_.prefetch_arcs(graph.fixed, std::uint64_t{soon} << graph.fixed_shift);
+      job_.prefetch_arcs(graph.fixed, graph.fixed_row(soon).begin);
     } else {
       __builtin_prefetch(graph.out.offset_address(soon));
     }
@@ -102,19 +107,19 @@ class LocalSearch {
 
   void step() {
     const GraphView& graph = job_.graph;
-    const std::uint32_t width = graph.fixed_shift != 0 ? 1U << graph.fixed_shift : 0;
+    const bool fixed = graph.fixed_shift != 0;
     std::array<Item, kBatch> live;
     std::size_t size = 0;
     for (const std::size_t last = std::min(tail_, head_ + kBatch); head_ != last; ++head_) {
       const Item item = ring_[head_ % kRing];
       live[size] = item;
       size += static_cast<std::size_t>(load(job_.labels[item.vertex]) == item.key);
-      if (width == 0) job_.prefetch_arcs(graph.out, graph.out.row(item.vertex).begin);
+      if (!fixed) job_.prefetch_arcs(graph.out, graph.out.row(item.vertex).begin);
     }
     for (std::size_t i = 0; i < size; ++i) {
       const Item item = live[i];
-      const Row slots{std::uint64_t{item.vertex} << graph.fixed_shift, width};
-      if (width != 0 && graph.fixed.target(slots.end() - 1) != kMoreArcs) {
+      const Row slots = graph.fixed_row(item.vertex);
+      if (fixed && graph.fixed.target(slots.end() - 1) != kMoreArcs) {
         offers_.add(graph.fixed, item.vertex, item.key, slots);
       } else if (is_hub(item.vertex)) {
         spill(item);
@@ -139,23 +144,40 @@ class LocalSearch {
   std::array<Item, kRing> ring_;
 };
 
+/// Groups the pile by the high bits of its ids. Where near ids are near vertices, each thread then keeps to
+/// one region, whose labels stay in its own cache.
+template <class Item>
+void group_by_region(DoubleBuffer<void>& piles, std::size_t size, unsigned vertex_bits) {
+  constexpr unsigned kRegionBits = 9;
+  const unsigned shift = std::max(vertex_bits, kRegionBits) - kRegionBits;
+  multisplit<1U << kRegionBits>(static_cast<const Item*>(piles.in), size, static_cast<Item*>(piles.out),
+                                [shift](const Item& item) { return item.vertex >> shift; });
+  piles.swap();
+}
+
 template <class Rule>
-Tally burst(Job<Rule>& job, const Turn& turn, std::size_t size) {
+Tally burst(Job<Rule>& job, const Turn& turn, Progress& progress, unsigned vertex_bits) {
   using Item = Entry<typename Rule::Key>;
+  const std::size_t size = progress.vertices;
+  if (turn.from == Form::kPile && size > kBatch) {
+    group_by_region<Item>(job.scratch.piles, size, vertex_bits);
+    ++progress.calls.multisplit;
+  }
   Tally tally = Tally::empty();
   // An entry leads to many more, so even a short pile is worth a team.
-  in_parallel(std::min(job.terms.graph.arcs / 16, std::max(size * 128, job.terms.graph.max_degree)), tally, [&](Tally& own) {
-    LocalSearch<Rule> search(job, turn, tally, own);
-    search.search(size, [&](std::size_t i) {
-      if (turn.from == Form::kPile) return static_cast<const Item*>(job.scratch.piles.in)[i];
-      return Item{job.scratch.queues.in[i], load(job.labels[job.scratch.queues.in[i]])};
-    });
-    if (job.terms.graph.max_degree > kCpuHubArcs) {
+  in_parallel(std::min(job.terms.graph.arcs / 16, std::max(size * 128, job.terms.graph.max_degree)), tally,
+              [&](Tally& own) {
+                LocalSearch<Rule> search(job, turn, tally, own);
+                search.search(size, [&](std::size_t i) {
+                  if (turn.from == Form::kPile) return static_cast<const Item*>(job.scratch.piles.in)[i];
+                  return Item{job.scratch.queues.in[i], load(job.labels[job.scratch.queues.in[i]])};
+                });
+                if (job.terms.graph.max_degree > kCpuHubArcs) {
 #pragma omp barrier
-      if (!hubs_end_burst(tally[Tally::kArcs], job.terms)) search.expand_hubs();
-    }
-    search.report();
-  });
+                  if (!hubs_end_burst(tally[Tally::kArcs], job.terms)) search.expand_hubs();
+                }
+                search.report();
+              });
   job.scratch.piles.swap();
   return tally;
 }

@@ -28,7 +28,8 @@ struct Job {
     return {scratch.queues.out, &tally[Tally::kVertices], scratch.queue_capacity};
   }
 
-  void prefetch_arcs(const Rows& rows, std::uint64_t arc) const {
+  // GCC drops calls to a function that only prefetches, unless it is inlined first.
+  [[gnu::always_inline]] void prefetch_arcs(const Rows& rows, std::uint64_t arc) const {
     __builtin_prefetch(rows.targets + arc);
     if constexpr (Rule::kWeighted) __builtin_prefetch(rows.weights.address(arc));
   }

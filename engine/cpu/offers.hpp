@@ -43,7 +43,8 @@ class Offers {
     }
     size_ = 0;
     for (std::size_t i = 0; i < hopeful; ++i) {
-      if (lower(labels_[offers_[i].to], offers_[i].key)) on_win_(offers_[i].to, offers_[i].key, offers_[i].arc);
+      if (lower(labels_[offers_[i].to], offers_[i].key))
+        on_win_(offers_[i].to, offers_[i].key, offers_[i].arc);
     }
   }
 

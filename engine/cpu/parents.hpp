@@ -7,8 +7,8 @@
 #include <span>
 
 // Parents, from final labels. An arc is tight if it offers exactly its target's key. A tight arc from a lower
-// key can close no cycle, so a vertex takes the first it finds. Those that have only tight arcs from their own
-// key, of weight zero or lost to rounding, are then found by a search outward from the rest.
+// key can close no cycle, so a vertex takes the first it finds. Those that have only tight arcs from their
+// own key, of weight zero or lost to rounding, are then found by a search outward from the rest.
 namespace brushfire::detail::cpu {
 
 /// Returns whether every reached vertex now has a parent.
@@ -19,7 +19,8 @@ bool link_to_lower_keys(const Job<Rule>& job) {
   Tally tally = Tally::empty();
   in_parallel(job.graph.vertices / 4, tally, [&](Tally& own) {
     const auto reached = [&](Vertex word) {
-      return flags_where(job.labels, job.graph.vertices, word, [](Key key) { return key != Rule::kUnreached; });
+      return flags_where(job.labels, job.graph.vertices, word,
+                         [](Key key) { return key != Rule::kUnreached; });
     };
     for_each_flagged(job, reached, [&](Vertex vertex) {
       const Row row = in.row(vertex);
@@ -27,7 +28,8 @@ bool link_to_lower_keys(const Job<Rule>& job) {
       Vertex& parent = job.scratch.parents[vertex];
       for (std::uint64_t arc = row.begin; arc < row.end() && parent == kNoVertex; ++arc) {
         const Vertex from = in.target(arc);
-        if (job.labels[from] < key && job.rule.offer(from, job.labels[from], vertex, job.rule.weight(in, arc)) == key) {
+        if (job.labels[from] < key &&
+            job.rule.offer(from, job.labels[from], vertex, job.rule.weight(in, arc)) == key) {
           parent = from;
         }
       }

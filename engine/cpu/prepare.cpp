@@ -49,7 +49,8 @@ class Indexer {
           arcs[i] = {read_only<Bits>(rows.weights.data, row.begin + i), rows.target(row.begin + i)};
         }
         std::sort(arcs.begin(), arcs.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
-        for (std::uint32_t i = 0; i < row.count; ++i) std::tie(weights[row.begin + i], targets[row.begin + i]) = arcs[i];
+        for (std::uint32_t i = 0; i < row.count; ++i)
+          std::tie(weights[row.begin + i], targets[row.begin + i]) = arcs[i];
       }
     }
     rows.targets = targets;
@@ -61,7 +62,8 @@ class Indexer {
   void add_transpose() {
     const Graph& graph = prepared_.graph;
     const bool weights = prepared_.options.weights;
-    const auto turned = std::make_shared<Graph>(transpose(weights ? graph : Graph(graph.offsets(), graph.targets())));
+    const auto turned =
+        std::make_shared<Graph>(transpose(weights ? graph : Graph(graph.offsets(), graph.targets())));
     view_.in = rows_of(*turned, weights);
     if (prepared_.plan.sort) {
       view_.in = sorted_by_weight<Bits>(view_.in);
@@ -77,7 +79,8 @@ class Indexer {
 #pragma omp parallel for num_threads(threads_) schedule(dynamic, 64)
     for (Vertex word = 0; word < view_.words(); ++word) {
       enterable[word] = 0;
-      for (Vertex vertex = word * kWordBits; vertex < std::min(view_.vertices, (word + 1) * kWordBits); ++vertex) {
+      for (Vertex vertex = word * kWordBits; vertex < std::min(view_.vertices, (word + 1) * kWordBits);
+           ++vertex) {
         const Row row = view_.in.row(vertex);
         likeliest[vertex] = static_cast<Vertex>(busiest_neighbour(view_, row, 1));
         if (row.count > 0) enterable[word] |= bit_of(vertex);
@@ -89,14 +92,11 @@ class Indexer {
 
   template <class Bits>
   void add_fixed_rows(std::uint32_t shift) {
+    lay_out_fixed_rows(view_, shift,
+                       [this](std::uint64_t bytes) -> void* { return allocate<std::byte>(bytes); });
     const std::uint64_t slots = std::uint64_t{view_.vertices} << shift;
-    const WeightType type = view_.out.weights.type;
-    auto* targets = allocate<Vertex>(slots);
-    Bits* weights = type == WeightType::kUnit ? nullptr : allocate<Bits>(slots);
 #pragma omp parallel for num_threads(threads_)
-    for (std::uint64_t slot = 0; slot < slots; ++slot) fill_fixed_slot(view_.out, shift, slot, targets, weights);
-    view_.fixed = {nullptr, targets, {weights, type}, false};
-    view_.fixed_shift = shift;
+    for (std::uint64_t slot = 0; slot < slots; ++slot) fill_fixed_slot<Bits>(view_, slot);
   }
 
   Prepared& prepared_;

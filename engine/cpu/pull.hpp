@@ -31,7 +31,8 @@ void for_each_flagged(const Job<Rule>& job, Flags flags_of, Visit visit) {
     for (std::size_t i = 0; i < size + kLabelsAhead; ++i) {
       if (Rule::kWeighted && i < size) {
         const Row row = in.row(listed[i]);
-        for (std::uint32_t k = 0; k < 4; ++k) __builtin_prefetch(job.labels + in.target(row.begin + std::min(k, row.count - 1)));
+        for (std::uint32_t k = 0; k < 4; ++k)
+          __builtin_prefetch(job.labels + in.target(row.begin + std::min(k, row.count - 1)));
       }
       if (i >= kLabelsAhead) visit(listed[i - kLabelsAhead]);
     }
@@ -46,7 +47,9 @@ Tally pull_by_hops(Job<Rule>& job, const Turn& turn) {
   Word* next = job.scratch.bitmaps.out;
   Tally tally = Tally::empty();
   in_parallel(graph.vertices / 4, tally, [&](Tally& own) {
-    const auto leads = [&](Vertex from, Vertex to) { return contains(visited, from) && job.rule.admits(from, to); };
+    const auto leads = [&](Vertex from, Vertex to) {
+      return contains(visited, from) && job.rule.admits(from, to);
+    };
     const auto adopt = [&](Vertex vertex, Vertex parent) {
       job.labels[vertex] = static_cast<typename Rule::Key>(turn.window.high);
       if (job.scratch.parents != nullptr) job.scratch.parents[vertex] = parent;
@@ -57,16 +60,19 @@ Tally pull_by_hops(Job<Rule>& job, const Turn& turn) {
       Word found = 0;
       for_each_bit(word, unvisited, [&](std::uint64_t index) {
         ++own[Tally::kExamined];
-        found |= static_cast<Word>(leads(graph.likeliest[index], static_cast<Vertex>(index))) << index % kWordBits;
+        found |= static_cast<Word>(leads(graph.likeliest[index], static_cast<Vertex>(index)))
+                 << index % kWordBits;
       });
-      for_each_bit(word, found, [&](std::uint64_t index) { adopt(static_cast<Vertex>(index), graph.likeliest[index]); });
+      for_each_bit(word, found,
+                   [&](std::uint64_t index) { adopt(static_cast<Vertex>(index), graph.likeliest[index]); });
       next[word] = visited[word] | found;
       return unvisited & ~found;
     };
     for_each_flagged(job, missed_by_likeliest, [&](Vertex vertex) {
       const Row row = graph.in.row(vertex);
       const Vertex* first = graph.in.targets + row.begin;
-      const Vertex* parent = std::find_if(first, first + row.count, [&](Vertex from) { return leads(from, vertex); });
+      const Vertex* parent =
+          std::find_if(first, first + row.count, [&](Vertex from) { return leads(from, vertex); });
       own[Tally::kExamined] += static_cast<std::uint64_t>(parent - first);
       if (parent == first + row.count) return;
       adopt(vertex, *parent);
@@ -87,7 +93,8 @@ Tally pull_by_weight(Job<Rule>& job, const Turn& turn) {
   in_parallel(job.graph.vertices / 4, tally, [&](Tally& own) {
     ThreadQueue<Vertex> improved(job.next_frontier(tally));
     const auto unsettled = [&](Vertex word) {
-      return flags_where(job.labels, job.graph.vertices, word, [&](Key key) { return key >= turn.window.low; });
+      return flags_where(job.labels, job.graph.vertices, word,
+                         [&](Key key) { return key >= turn.window.low; });
     };
     for_each_flagged(job, unsettled, [&](Vertex vertex) {
       const Row row = in.row(vertex);

@@ -79,7 +79,8 @@ class Push {
     const Rows& rows = job_.graph.out;
     Key beyond = Rule::kUnreached;
     const auto row_of = [&](Vertex vertex, Key key) {
-      if constexpr (Rule::kWeighted) return arcs_in_window(job_.rule, job_.graph, reach_, vertex, key, beyond);
+      if constexpr (Rule::kWeighted)
+        return arcs_in_window(job_.rule, job_.graph, reach_, vertex, key, beyond);
       return rows.row(vertex);
     };
     const auto key_of = [&](Vertex vertex) { return Rule::kWeighted ? load(job_.labels[vertex]) : Key{0}; };
@@ -109,7 +110,8 @@ class Push {
         lower_field(own, key < reach_.high ? Tally::kLeast : Tally::kBeyond, key);
         if (key < reach_.high) emit(queue, vertex, arc);
       });
-      for_each_row(own, [&](Vertex vertex, Key key, Row row) { offers.add(job_.graph.out, vertex, key, row); });
+      for_each_row(own,
+                   [&](Vertex vertex, Key key, Row row) { offers.add(job_.graph.out, vertex, key, row); });
       offers.settle();
       own[Tally::kExamined] = offers.made();
       put_far_aside(own);
@@ -147,7 +149,8 @@ class Push {
     const auto vertex_at = [&](std::uint64_t index) {
       return sort_ ? job_.graph.out.target(index) : static_cast<Vertex>(index);
     };
-    in_parallel(words, tally_, [&](Tally& /*own*/) { compact(words, flags_of, vertex_at, job_.next_frontier(tally_)); });
+    in_parallel(words, tally_,
+                [&](Tally& /*own*/) { compact(words, flags_of, vertex_at, job_.next_frontier(tally_)); });
   }
 
   /// Counts the new frontier's arcs, and leaves its labels and marks ready for the next round.

@@ -27,7 +27,9 @@ Tally refill_from_flags(Job<Rule>& job, const Turn& turn, Flags flags_of) {
       }
       return vertex;
     };
-    compact(job.graph.words(), [&](std::uint64_t word) { return flags_of(word, own); }, count_arcs, job.next_frontier(tally));
+    compact(
+        job.graph.words(), [&](std::uint64_t word) { return flags_of(word, own); }, count_arcs,
+        job.next_frontier(tally));
   });
   job.scratch.queues.swap();
   return tally;

@@ -32,7 +32,7 @@ class Steps {
  private:
   Tally run(const Turn& turn, Progress& progress) {
     if (turn.step == Step::kPush) return Push(job_, turn, progress).run(workspace_.vertex_bits());
-    if (turn.step == Step::kBurst) return burst(job_, turn, progress.vertices);
+    if (turn.step == Step::kBurst) return burst(job_, turn, progress, workspace_.vertex_bits());
     if constexpr (Rule::kWeighted) {
       if (turn.step == Step::kPull) return pull_by_weight(job_, turn);
       return job_.terms.staged ? refill_from_far(job_, turn, progress) : refill_by_weight(job_, turn);

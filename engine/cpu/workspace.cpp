@@ -11,14 +11,18 @@ class HostWorkspace final : public Workspace {
  public:
   explicit HostWorkspace(const Prepared& prepared) : Workspace(prepared, kCpuTuning) {}
 
-  void download(void* to, const void* from, std::size_t bytes) const override { std::memcpy(to, from, bytes); }
+  void download(void* to, const void* from, std::size_t bytes) const override {
+    std::memcpy(to, from, bytes);
+  }
 
   [[nodiscard]] bool holds(std::uint64_t key) const override {
     return key_bytes() == 4 ? holds_as<std::uint32_t>(key) : holds_as<std::uint64_t>(key);
   }
 
  private:
-  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override { return allocate_host(bytes, 1); }
+  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override {
+    return allocate_host(bytes, 1);
+  }
 
   [[nodiscard]] unsigned workers() const override {
     return static_cast<unsigned>(threads_for(prepared().profile.arcs / 16));
@@ -61,6 +65,8 @@ class HostWorkspace final : public Workspace {
 
 }  // namespace
 
-std::unique_ptr<Workspace> make_workspace(const Prepared& prepared) { return std::make_unique<HostWorkspace>(prepared); }
+std::unique_ptr<Workspace> make_workspace(const Prepared& prepared) {
+  return std::make_unique<HostWorkspace>(prepared);
+}
 
 }  // namespace brushfire::detail::cpu

@@ -80,7 +80,9 @@ struct Rows {
     return {begin, read_only<std::uint32_t>(offsets, vertex + 1) - begin};
   }
 
-  [[nodiscard]] BRUSHFIRE_HD Vertex target(std::uint64_t arc) const { return read_only<Vertex>(targets, arc); }
+  [[nodiscard]] BRUSHFIRE_HD Vertex target(std::uint64_t arc) const {
+    return read_only<Vertex>(targets, arc);
+  }
   [[nodiscard]] BRUSHFIRE_HD std::size_t offset_bytes() const { return wide ? 8 : 4; }
   [[nodiscard]] BRUSHFIRE_HD const void* offset_address(Vertex vertex) const {
     return static_cast<const char*>(offsets) + vertex * offset_bytes();
@@ -96,11 +98,17 @@ struct GraphView {
 
   // The rest are optional indexes.
   Rows in;
-  bool sorted = false;                ///< Rows in both directions ascend by weight.
-  const Word* enterable = nullptr;    ///< The vertices that have an arc coming in.
-  const Vertex* likeliest = nullptr;  ///< Each vertex's in-neighbour of highest degree: a pull tries it first.
-  Rows fixed;                         ///< The start of each row at a fixed stride, with no offsets to load.
-  std::uint32_t fixed_shift = 0;      ///< The log2 of that stride, or 0 if there are no such rows.
+  bool sorted = false;              ///< Rows in both directions ascend by weight.
+  const Word* enterable = nullptr;  ///< The vertices that have an arc coming in.
+  const Vertex* likeliest =
+      nullptr;                     ///< Each vertex's in-neighbour of highest degree: a pull tries it first.
+  Rows fixed;                      ///< The start of each row at a fixed stride, with no offsets to load.
+  std::uint32_t fixed_shift = 0;   ///< The log2 of their slots, or 0 if there are no such rows.
+  std::uint32_t fixed_stride = 0;  ///< Its log2. Twice the slots where 32-bit weights follow the targets.
+
+  [[nodiscard]] BRUSHFIRE_HD Row fixed_row(Vertex vertex) const {
+    return {std::uint64_t{vertex} << fixed_stride, 1U << fixed_shift};
+  }
 
   [[nodiscard]] BRUSHFIRE_HD Vertex words() const { return words_for(vertices); }
 };

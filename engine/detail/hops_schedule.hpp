@@ -12,7 +12,8 @@ BRUSHFIRE_HD inline bool pull_is_cheaper(const Progress& now, const Terms& terms
   const double until_hit = as_real(now.arcs + now.unvisited_arcs) / as_real(now.arcs + 1);
   const double tries = as_real(now.unvisited_vertices) * std::min(until_hit, terms.graph.typical_degree);
   const Tuning& tuning = terms.tuning;
-  return tuning.pull_arc_cost * tries + tuning.pull_sweep_cost * as_real(terms.graph.vertices) < as_real(now.arcs);
+  return tuning.pull_arc_cost * tries + tuning.pull_sweep_cost * as_real(terms.graph.vertices) <
+         as_real(now.arcs);
 }
 
 BRUSHFIRE_HD inline Turn choose_by_hops(const Progress& now, const Terms& terms) {
@@ -26,17 +27,20 @@ BRUSHFIRE_HD inline Turn choose_by_hops(const Progress& now, const Terms& terms)
   return push_turn(now, level, 1, terms);
 }
 
-BRUSHFIRE_HD inline void record_by_hops(Progress& now, const Turn& turn, const Tally& tally, const Terms& terms) {
+BRUSHFIRE_HD inline void record_by_hops(Progress& now, const Turn& turn, const Tally& tally,
+                                        const Terms& terms) {
   if (turn.step == Step::kRefill) {
     if (turn.from == Form::kLabels) {
       now.unvisited_vertices = minus(terms.graph.linked_vertices, tally[Tally::kBehindVertices]);
-      now.unvisited_arcs = static_cast<std::uint64_t>(as_real(now.unvisited_vertices) * terms.graph.mean_degree);
+      now.unvisited_arcs =
+          static_cast<std::uint64_t>(as_real(now.unvisited_vertices) * terms.graph.mean_degree);
     }
     return;
   }
   if (turn.step == Step::kPull) {
     // Counting the arcs would double a pull's reads.
-    const double degree = as_real(now.unvisited_arcs + 1) / as_real(std::max(now.unvisited_vertices, now.vertices) + 1);
+    const double degree =
+        as_real(now.unvisited_arcs + 1) / as_real(std::max(now.unvisited_vertices, now.vertices) + 1);
     now.form = Form::kBitmap;
     now.arcs = static_cast<std::uint64_t>(as_real(now.vertices) * std::max(degree, 1.0));
   }

@@ -31,7 +31,8 @@ Traversal traverse(Workspace& workspace, const Rule& rule, std::span<const Verte
 
 /// Runs a turn that the host drives itself. `run` returns its tally.
 template <class Run>
-void take_on_host(const Turn& turn, Progress& progress, const Terms& terms, std::vector<Round>& trace, Run run) {
+void take_on_host(const Turn& turn, Progress& progress, const Terms& terms, std::vector<Round>& trace,
+                  Run run) {
   if (!terms.options.trace) return record(progress, turn, run(), terms);
   const Stopwatch stopwatch;
   const Tally tally = run();

@@ -51,18 +51,35 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
+/// Lays out the fixed-width rows in memory from `allocate(bytes)`. Weights of 32 bits follow their targets,
+/// so that a vertex costs one cache line and not two.
+template <class Allocate>
+void lay_out_fixed_rows(GraphView& graph, std::uint32_t shift, Allocate allocate) {
+  const WeightType type = graph.out.weights.type;
+  graph.fixed_shift = shift;
+  graph.fixed_stride = bytes_of(type) == sizeof(Vertex) ? shift + 1 : shift;
+  const std::uint64_t cells = std::uint64_t{graph.vertices} << graph.fixed_stride;
+  const auto* targets = static_cast<Vertex*>(allocate(cells * sizeof(Vertex)));
+  graph.fixed = {nullptr, targets, {nullptr, type}, false};
+  if (bytes_of(type) == sizeof(Vertex)) graph.fixed.weights.data = targets + (1U << shift);
+  if (bytes_of(type) > sizeof(Vertex)) graph.fixed.weights.data = allocate(cells * bytes_of(type));
+}
+
 /// Writes one slot of the fixed-width rows. `Bits` is an integer as wide as a weight.
 template <class Bits>
-BRUSHFIRE_HD void fill_fixed_slot(const Rows& rows, std::uint32_t shift, std::uint64_t slot, Vertex* targets,
-                                  Bits* weights) {
-  const std::uint32_t width = 1U << shift;
-  const auto index = static_cast<std::uint32_t>(slot & (width - 1));
-  const Row row = rows.row(static_cast<Vertex>(slot >> shift));
-  const bool more = index == width - 1 && row.count > width;
+BRUSHFIRE_HD void fill_fixed_slot(const GraphView& graph, std::uint64_t slot) {
+  const auto vertex = static_cast<Vertex>(slot >> graph.fixed_shift);
+  const Row slots = graph.fixed_row(vertex);
+  const Row row = graph.out.row(vertex);
+  const auto index = static_cast<std::uint32_t>(slot & (slots.count - 1));
+  const bool more = index == slots.count - 1 && row.count > slots.count;
   const bool used = index < row.count && !more;
-  targets[slot] = more ? kMoreArcs : kNoVertex;
-  if (used) targets[slot] = rows.target(row.begin + index);
-  if (weights != nullptr) weights[slot] = used ? read_only<Bits>(rows.weights.data, row.begin + index) : 0;
+  const Vertex padding = more ? kMoreArcs : kNoVertex;
+  const_cast<Vertex*>(graph.fixed.targets)[slots.begin + index] =
+      used ? graph.out.target(row.begin + index) : padding;
+  if (auto* weights = static_cast<Bits*>(const_cast<void*>(graph.fixed.weights.data))) {
+    weights[slots.begin + index] = used ? read_only<Bits>(graph.out.weights.data, row.begin + index) : 0;
+  }
 }
 
 /// The vertex of highest out-degree among every `stride`th arc of `row`, as degree above id; 0 if none.

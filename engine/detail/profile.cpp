@@ -28,7 +28,8 @@ void measure_degrees(const Array<const Offset>& offsets, Profile& profile) {
     half_octaves += std::bit_width(degree * degree / 2);
   }
   if (most > kMaxVertices) {
-    throw InputError("a vertex has " + std::to_string(most) + " arcs; the limit is " + std::to_string(kMaxVertices));
+    throw InputError("a vertex has " + std::to_string(most) + " arcs; the limit is " +
+                     std::to_string(kMaxVertices));
   }
   const auto rows = static_cast<double>(std::max<std::uint64_t>(linked, 1));
   profile.linked_vertices = linked;
@@ -57,7 +58,8 @@ void measure_weights(const Array<const Weight>& weights, Profile& profile) {
   std::mt19937_64 random(weights.size());
   std::vector<double> sample;
   for (std::size_t i = 0; i < std::min(weights.size(), kSampleSize); ++i) {
-    const auto weight = static_cast<double>(weights[weights.size() <= kSampleSize ? i : random() % weights.size()]);
+    const auto weight =
+        static_cast<double>(weights[weights.size() <= kSampleSize ? i : random() % weights.size()]);
     if (std::isfinite(weight)) sample.push_back(weight);
   }
   std::sort(sample.begin(), sample.end());
@@ -65,7 +67,8 @@ void measure_weights(const Array<const Weight>& weights, Profile& profile) {
   if (positive == sample.end()) return;
   profile.least_positive_weight = *positive;
   for (int k = 0; k < kQuantiles; ++k) {
-    const auto rank = static_cast<std::size_t>(static_cast<double>(sample.size()) * std::exp2(-(k + 1) / 2.0));
+    const auto rank =
+        static_cast<std::size_t>(static_cast<double>(sample.size()) * std::exp2(-(k + 1) / 2.0));
     profile.weight_quantiles[k] = std::max(sample[rank], *positive);
   }
 }
@@ -80,7 +83,8 @@ Profile measure(const Graph& graph, bool with_weights) {
   profile.max_weight = profile.least_positive_weight = 1;
   std::fill_n(profile.weight_quantiles, kQuantiles, 1.0);
   std::visit([&](const auto& offsets) { measure_degrees(offsets, profile); }, graph.offsets());
-  if (with_weights) std::visit([&](const auto& weights) { measure_weights(weights, profile); }, graph.weights());
+  if (with_weights)
+    std::visit([&](const auto& weights) { measure_weights(weights, profile); }, graph.weights());
   return profile;
 }
 

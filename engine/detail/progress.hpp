@@ -100,9 +100,9 @@ struct Progress {
   std::uint64_t window_arcs;
   std::uint64_t behind_vertices;  ///< Settled, with arcs still put off.
   std::uint64_t behind_arcs;
-  std::uint64_t retired_arcs;  ///< Of settled vertices with none put off.
-  std::uint64_t rent;          ///< What revisiting the vertices behind has cost since the last retirement.
-  std::uint64_t listed;        ///< The far pile's size; or the vertices that the last pull tried.
+  std::uint64_t retired_arcs;   ///< Of settled vertices with none put off.
+  std::uint64_t rent;           ///< What revisiting the vertices behind has cost since the last retirement.
+  std::uint64_t listed;         ///< The far pile's size; or the vertices that the last pull tried.
   std::uint32_t small_windows;  ///< In a row.
   bool finishing;               ///< Windows have given way to pulls.
 };

@@ -30,6 +30,11 @@ BRUSHFIRE_HD inline std::uint64_t key_above(std::uint64_t key, double width, con
   return key + std::clamp<std::uint64_t>(step, 1, room);
 }
 
+/// How far the label of `to` lies above that of `from`.
+BRUSHFIRE_HD inline double keys_apart(std::uint64_t from, std::uint64_t to, const Terms& terms) {
+  return terms.real ? std::bit_cast<double>(to) - std::bit_cast<double>(from) : as_real(to - from);
+}
+
 /// A width that about `share` of the arcs are lighter than. Past 1 it grows in proportion.
 BRUSHFIRE_HD inline double width_for_share(double share, const Terms& terms) {
   if (share >= 1) return share * terms.graph.weight_quantiles[0];
@@ -47,11 +52,13 @@ BRUSHFIRE_HD inline Turn turn_of(Step step, const Progress& now, const Window& w
   return {step, false, now.form, window, width};
 }
 
-BRUSHFIRE_HD inline Turn push_turn(const Progress& now, const Window& window, double width, const Terms& terms) {
+BRUSHFIRE_HD inline Turn push_turn(const Progress& now, const Window& window, double width,
+                                   const Terms& terms) {
   Turn turn = turn_of(Step::kPush, now, window, width);
-  turn.compact = terms.options.enqueue == Enqueue::kAuto
-                     ? as_real(now.arcs) > terms.tuning.compact_share * as_real(terms.graph.vertices) && !terms.staged
-                     : terms.options.enqueue == Enqueue::kCompact;
+  turn.compact =
+      terms.options.enqueue == Enqueue::kAuto
+          ? as_real(now.arcs) > terms.tuning.compact_share * as_real(terms.graph.vertices) && !terms.staged
+          : terms.options.enqueue == Enqueue::kCompact;
   return turn;
 }
 

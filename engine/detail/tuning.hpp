@@ -18,6 +18,13 @@ struct Tuning {
   /// The arcs that each worker, a warp or a thread, should examine between a burst's barriers. The burst
   /// widens or narrows its window to match: less leaves workers idle, more repeats work.
   double burst_arcs;
+  /// The same by hops, where a wide window repeats far less.
+  double burst_arcs_by_hops;
+  /// A busy burst narrows a window that spans more than this many rounds' advance: most work so far ahead is
+  /// redone.
+  double burst_lead;
+  /// The first window, in typical arcs.
+  double burst_start;
   /// The steps that a worker may take between barriers, before it returns its work to be shared out.
   double burst_steps;
   /// A push enqueues by flags once its arcs pass this share of the vertex count. The scan then costs less
@@ -37,7 +44,6 @@ struct Tuning {
   double finish_share;
   /// Settled vertices relax all their arcs while those are fewer than this share of the vertex count.
   double retire_share;
-  double knob0, knob1;
 };
 
 inline constexpr Tuning kGpuTuning{
@@ -46,17 +52,19 @@ inline constexpr Tuning kGpuTuning{
     .burst_after = 12,
     .burst_until = 4,
     .burst_arcs = 128,
-    .burst_steps = 16,
+    .burst_arcs_by_hops = 1024,
+    .burst_lead = 8,
+    .burst_start = 16,
+    .burst_steps = 20,
     .compact_share = 1.0 / 32,
-    .pull_arc_cost = 0.5,
+    .pull_arc_cost = 0.25,
     .pull_sweep_cost = 1.0 / 64,
     .pull_vertex_cost = 4,
-    .window_arcs = 2,
+    .window_arcs = 3,
     .window_growth = 2,
     .window_slack = 2,
-    .finish_share = 1.0 / 8,
+    .finish_share = 1.0 / 3,
     .retire_share = 1.0 / 2,
-    .knob0 = 0, .knob1 = 0,
 };
 
 inline constexpr Tuning kCpuTuning{
@@ -64,18 +72,20 @@ inline constexpr Tuning kCpuTuning{
     .small_share = 1.0 / 16,
     .burst_after = 12,
     .burst_until = 8,
-    .burst_arcs = 8192,
+    .burst_arcs = 4096,
+    .burst_arcs_by_hops = 16384,
+    .burst_lead = 4,
+    .burst_start = 2,
     .burst_steps = 512,
     .compact_share = 1.0 / 32,
-    .pull_arc_cost = 0.5,
+    .pull_arc_cost = 0.1,
     .pull_sweep_cost = 1.0 / 64,
     .pull_vertex_cost = 4,
     .window_arcs = 2,
     .window_growth = 2,
     .window_slack = 2,
-    .finish_share = 1.0 / 8,
+    .finish_share = 1.0 / 3,
     .retire_share = 1.0 / 2,
-    .knob0 = 0, .knob1 = 0,
 };
 
 /// A graph is flat if no degree passes the first and the mean does not pass the second: a road map or a

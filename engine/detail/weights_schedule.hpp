@@ -35,7 +35,8 @@ BRUSHFIRE_HD inline Turn next_window(const Progress& now, const Terms& terms) {
   const Tuning& tuning = terms.tuning;
   double width = terms.options.delta;
   if (width == 0) {
-    width = std::min(fitting_width(now.window_vertices, now.window_arcs, terms), tuning.window_growth * now.width);
+    width = std::min(fitting_width(now.window_vertices, now.window_arcs, terms),
+                     tuning.window_growth * now.width);
   }
   const std::uint64_t low = now.window.high;
   const bool thin = terms.may_burst && now.small_windows >= tuning.burst_after;
@@ -53,7 +54,8 @@ BRUSHFIRE_HD inline Turn catch_up(const Progress& now, const Terms& terms) {
     return turn_of(Step::kPull, now, window, now.width);
   }
   // Retiring is a purchase and revisiting a rent, so neither can cost much more than the other.
-  window.retire = as_real(now.behind_arcs) <= terms.tuning.retire_share * as_real(terms.graph.vertices) + as_real(now.rent);
+  window.retire = as_real(now.behind_arcs) <=
+                  terms.tuning.retire_share * as_real(terms.graph.vertices) + as_real(now.rent);
   return push_turn(now, window, now.width, terms);
 }
 
@@ -62,7 +64,8 @@ BRUSHFIRE_HD inline Turn push_in_window(const Progress& now, const Terms& terms)
   Window window = now.window;
   double width = now.width;
   if (!is_small(now, terms) && !now.finishing) {
-    const double fitting = terms.options.delta > 0 ? terms.options.delta : fitting_width(now.vertices, now.arcs, terms);
+    const double fitting =
+        terms.options.delta > 0 ? terms.options.delta : fitting_width(now.vertices, now.arcs, terms);
     if (key_above(now.least, terms.tuning.window_slack * fitting, terms) < window.high) {
       width = fitting;
       window.high = key_above(now.least, width, terms);
@@ -88,7 +91,8 @@ BRUSHFIRE_HD inline Turn choose_by_weight(const Progress& now, const Terms& term
     if (unbounded) return burst_turn(now, terms);
     // A long chain inside one window: apply the arcs that were put off, so that a burst can follow it.
     if (now.small_rounds >= 4 * tuning.burst_after) {
-      return turn_of(Step::kRefill, now, {now.window.base, now.window.low, terms.unreached, false}, now.width);
+      return turn_of(Step::kRefill, now, {now.window.base, now.window.low, terms.unreached, false},
+                     now.width);
     }
   }
   const double pull_cost = tuning.pull_vertex_cost * as_real(now.listed) + as_real(terms.small_arcs);
@@ -96,7 +100,8 @@ BRUSHFIRE_HD inline Turn choose_by_weight(const Progress& now, const Terms& term
   return push_in_window(now, terms);
 }
 
-BRUSHFIRE_HD inline void record_refill(Progress& now, const Turn& turn, const Tally& tally, const Terms& terms) {
+BRUSHFIRE_HD inline void record_refill(Progress& now, const Turn& turn, const Tally& tally,
+                                       const Terms& terms) {
   const bool small = now.window_vertices + now.window_arcs <= terms.small_arcs;
   now.small_windows = small && turn.from != Form::kLabels ? now.small_windows + 1 : 0;
   now.small_rounds = 0;
@@ -108,7 +113,8 @@ BRUSHFIRE_HD inline void record_refill(Progress& now, const Turn& turn, const Ta
   now.window_arcs = now.arcs - now.behind_arcs;
 }
 
-BRUSHFIRE_HD inline void record_by_weight(Progress& now, const Turn& turn, const Tally& tally, const Terms& terms) {
+BRUSHFIRE_HD inline void record_by_weight(Progress& now, const Turn& turn, const Tally& tally,
+                                          const Terms& terms) {
   now.window = turn.window;
   now.window.retire = false;
   now.width = turn.width;

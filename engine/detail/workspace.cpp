@@ -10,7 +10,9 @@
 namespace brushfire::detail {
 namespace {
 
-bool is_staged(const Options& options) { return options.enqueue != Enqueue::kAuto || options.dedup != Dedup::kAuto; }
+bool is_staged(const Options& options) {
+  return options.enqueue != Enqueue::kAuto || options.dedup != Dedup::kAuto;
+}
 
 void check_options(const Prepared& prepared, const Options& options, const RuleTraits& rule) {
   if (!std::isfinite(options.delta) || options.delta < 0) {
@@ -38,17 +40,19 @@ void check_weights(const Prepared& prepared, const RuleTraits& rule) {
   }
 }
 
-Terms make_terms(const Prepared& prepared, const Tuning& tuning, const Options& options, const RuleTraits& rule,
-                 unsigned workers) {
+Terms make_terms(const Prepared& prepared, const Tuning& tuning, const Options& options,
+                 const RuleTraits& rule, unsigned workers) {
   const GraphView& graph = prepared.view;
   Terms terms{};
   terms.graph = prepared.profile;
   terms.tuning = tuning;
   terms.options = options;
   terms.unreached = rule.unreached;
-  terms.small_arcs = static_cast<std::uint64_t>(std::max(tuning.small_arcs, tuning.small_share * graph.vertices));
+  terms.small_arcs =
+      static_cast<std::uint64_t>(std::max(tuning.small_arcs, tuning.small_share * graph.vertices));
   terms.burst_limit = static_cast<std::uint64_t>(tuning.burst_until * as_real(terms.small_arcs));
-  terms.burst_arcs = static_cast<std::uint64_t>(tuning.burst_arcs * workers);
+  terms.burst_arcs =
+      static_cast<std::uint64_t>((rule.weighted ? tuning.burst_arcs : tuning.burst_arcs_by_hops) * workers);
   terms.pile_capacity = std::max<std::uint64_t>(graph.vertices / 4, std::min(graph.vertices, kSmallPile));
   terms.weighted = rule.weighted;
   terms.real = rule.real;
@@ -106,7 +110,8 @@ void Workspace::reserve_scratch() {
   const std::uint64_t arcs = prepared_.profile.arcs;
   const bool sorting = terms_.options.dedup == Dedup::kSort;
   const auto pair = [&]<class T>(DoubleBuffer<T>& view, std::array<Buffer, 2>& buffers, std::size_t bytes) {
-    view = {static_cast<T*>(reserve_bytes(buffers[0], bytes)), static_cast<T*>(reserve_bytes(buffers[1], bytes))};
+    view = {static_cast<T*>(reserve_bytes(buffers[0], bytes)),
+            static_cast<T*>(reserve_bytes(buffers[1], bytes))};
   };
 
   scratch_ = {};

@@ -10,6 +10,8 @@ std::string unavailable_reason() {
 
 void prepare(Prepared& /*prepared*/) { throw ResourceError(unavailable_reason()); }
 
-std::unique_ptr<Workspace> make_workspace(const Prepared& /*prepared*/) { throw ResourceError(unavailable_reason()); }
+std::unique_ptr<Workspace> make_workspace(const Prepared& /*prepared*/) {
+  throw ResourceError(unavailable_reason());
+}
 
 }  // namespace brushfire::detail::gpu

@@ -27,7 +27,8 @@ class LocalSearch {
   using Key = typename Rule::Key;
   using Item = Entry<Key>;
 
-  __device__ LocalSearch(const Job<Rule>& job, const Team& team, BurstMemory<Key>& memory, Item* next_pile, Key high)
+  __device__ LocalSearch(const Job<Rule>& job, const Team& team, BurstMemory<Key>& memory, Item* next_pile,
+                         Key high)
       : job_(job),
         team_(team),
         memory_(memory),
@@ -75,17 +76,18 @@ class LocalSearch {
     return {arc.real, arc.other, arc.owner, offer};
   }
 
-  /// Latency is all that counts here: no load comes before the atomic, and the target's row is fetched
-  /// while the atomic is under way.
+  /// Latency is all that counts here: no load comes before the atomic. A warp with nothing else to do fetches
+  /// the target's row while the atomic is under way; for a busy one that would only waste bandwidth.
   __device__ void claim(Probe<Rule>& probe) {
     if (!probe.wins) return;
-    if (job_.terms.tuning.knob1 == 1 && __ldcg(job_.labels() + probe.vertex) <= probe.offer) { ++examined_; return; }
     probe.answer = fetch_min(job_.labels() + probe.vertex, probe.offer);
-    if (probe.offer < high_) prefetch_row(probe.vertex);
+    if (probe.offer < high_ && size_ == 0) prefetch_row(probe.vertex);
     ++examined_;
   }
 
-  __device__ void keep(const Probe<Rule>& probe) { place(probe.wins && probe.offer < probe.answer, {probe.vertex, probe.offer}); }
+  __device__ void keep(const Probe<Rule>& probe) {
+    place(probe.wins && probe.offer < probe.answer, {probe.vertex, probe.offer});
+  }
 
  private:
   static constexpr unsigned kRing = BurstMemory<Key>::kRing;
@@ -93,15 +95,10 @@ class LocalSearch {
   __device__ void prefetch_row(Vertex vertex) const {
     const GraphView& graph = job_.graph;
     if (graph.fixed_shift == 0) return prefetch(graph.out.offset_address(vertex));
-    const std::uint64_t slot = std::uint64_t{vertex} << graph.fixed_shift;
-    if (job_.terms.tuning.knob0 == 1) return;
-    if (job_.terms.tuning.knob0 == 2) {
-      prefetch1(graph.fixed.targets + slot);
-      if (Rule::kWeighted && graph.fixed.weights.data != nullptr) prefetch1(graph.fixed.weights.address(slot));
-      return;
-    }
+    const std::uint64_t slot = graph.fixed_row(vertex).begin;
     prefetch(graph.fixed.targets + slot);
-    if (Rule::kWeighted && graph.fixed.weights.data != nullptr) prefetch(graph.fixed.weights.address(slot));
+    if (sizeof(Key) == 8 && bytes_of(graph.fixed.weights.type) == 8)
+      prefetch(graph.fixed.weights.address(slot));
   }
 
   __device__ void spill(const Item& item) {
@@ -158,10 +155,11 @@ class LocalSearch {
     bool more = active;
     const unsigned last_slot = (1U << shift) - 1;
     if (shift != 0) {
-      const std::uint64_t slot = (std::uint64_t{item.vertex} << shift) + (lane() & last_slot);
+      const std::uint64_t slot = graph.fixed_row(item.vertex).begin + (lane() & last_slot);
       const Vertex to = graph.fixed.target(slot);
       const bool real = active && to < kMoreArcs;
-      Probe<Rule> probe = look({real, item.vertex, item.key, slot, real ? to : item.vertex, Rule::weight(graph.fixed, slot)});
+      Probe<Rule> probe =
+          look({real, item.vertex, item.key, slot, real ? to : item.vertex, Rule::weight(graph.fixed, slot)});
       claim(probe);
       keep(probe);
       more = active && to == kMoreArcs;
@@ -197,13 +195,16 @@ struct Bursts {
 
   __device__ static void start(Memory& memory) { memory.spilled.start(); }
 
-  __device__ static void run(const Job<Rule>& job, const Team& team, const Progress& now, const Turn& turn, Memory& memory) {
+  __device__ static void run(const Job<Rule>& job, const Team& team, const Progress& now, const Turn& turn,
+                             Memory& memory) {
     const bool odd = now.rounds % 2 != 0;
     const DoubleBuffer<void> piles = job.scratch.piles.swapped_if(odd);
     const Vertex* queue = turn.from == Form::kPile ? nullptr : job.scratch.queues.swapped_if(odd).in;
-    LocalSearch<Rule> search(job, team, memory, static_cast<Entry<Key>*>(piles.out), static_cast<Key>(turn.window.high));
+    LocalSearch<Rule> search(job, team, memory, static_cast<Entry<Key>*>(piles.out),
+                             static_cast<Key>(turn.window.high));
     search.search(static_cast<std::uint32_t>(now.vertices), [&](std::uint32_t i) {
-      return queue == nullptr ? static_cast<const Entry<Key>*>(piles.in)[i] : Entry<Key>{queue[i], peek(job.labels() + queue[i])};
+      return queue == nullptr ? static_cast<const Entry<Key>*>(piles.in)[i]
+                              : Entry<Key>{queue[i], peek(job.labels() + queue[i])};
     });
     const Tally& total = search.meet();
     if (total[Tally::kChunks] == 0 || hubs_end_burst(total[Tally::kArcs], job.terms)) return;

@@ -44,8 +44,8 @@ struct Probe {
 };
 
 template <class Rule, class Visitor, class Locate>
-__device__ void look_at(const Visitor& visitor, Arc<Rule> (&arcs)[kArcsInFlight], Probe<Rule> (&probes)[kArcsInFlight],
-                        Locate&& locate) {
+__device__ void look_at(const Visitor& visitor, Arc<Rule> (&arcs)[kArcsInFlight],
+                        Probe<Rule> (&probes)[kArcsInFlight], Locate&& locate) {
 #pragma unroll
   for (unsigned i = 0; i < kArcsInFlight; ++i) {
     arcs[i] = locate(i);
@@ -87,8 +87,8 @@ __device__ unsigned expand_by_warp(const Task<Rule>& task, Visitor& visitor) {
     visit_arcs<Rule>(visitor, [&](unsigned i) {
       const unsigned item = first + i * kLanes + lane();
       const WarpRuns::Place place = runs.find(item);
-      return Arc<Rule>{item < runs.total(), from_lane(task.vertex, place.lane), from_lane(task.key, place.lane),
-                       from_lane(task.row.begin, place.lane) + place.index};
+      return Arc<Rule>{item < runs.total(), from_lane(task.vertex, place.lane),
+                       from_lane(task.key, place.lane), from_lane(task.row.begin, place.lane) + place.index};
     });
   }
   return runs.total();
@@ -101,11 +101,12 @@ __device__ void set_hubs_aside(Task<Rule>& task, Chunk* chunks, const Team& team
   const bool hub = task.row.count > kGpuHubArcs;
   if (ballot(hub) == 0) return;
   const WarpRuns runs(hub ? ceil_div(task.row.count, kChunkArcs) : 0);
-  const std::uint64_t first = from_lane(lane() == 0 ? fetch_add(team.counter(Tally::kChunks), runs.total()) : 0, 0);
+  const std::uint64_t first =
+      from_lane(lane() == 0 ? fetch_add(team.counter(Tally::kChunks), runs.total()) : 0, 0);
   for (unsigned i = lane(); i - lane() < runs.total(); i += kLanes) {
     const WarpRuns::Place place = runs.find(i);
-    const Row rest =
-        Row{from_lane(task.row.begin, place.lane), from_lane(task.row.count, place.lane)}.after(place.index * kChunkArcs);
+    const Row rest = Row{from_lane(task.row.begin, place.lane), from_lane(task.row.count, place.lane)}.after(
+        place.index * kChunkArcs);
     const Chunk chunk{rest.begin, from_lane(task.key, place.lane), from_lane(task.vertex, place.lane),
                       rest.count < kChunkArcs ? rest.count : kChunkArcs};
     if (i < runs.total()) chunks[first + i] = chunk;
@@ -136,7 +137,8 @@ __device__ std::uint32_t scan_rows(Task<Rule> task, Visitor& visitor, Chunk* chu
   std::uint32_t examined = 0;
   Probe<Rule> best{false, task.vertex, 0, task.key};
   for (unsigned turn = 0; turn < kMostTurns; ++turn) {
-    if (warp_sum(task.row.count <= kOnePass ? task.row.count : kOnePass + 1) <= (turn == 0 ? 0 : kOnePass)) break;
+    if (warp_sum(task.row.count <= kOnePass ? task.row.count : kOnePass + 1) <= (turn == 0 ? 0 : kOnePass))
+      break;
     Arc<Rule> arcs[kArcsInFlight];
     Probe<Rule> probes[kArcsInFlight];
     look_at(visitor, arcs, probes, [&](unsigned i) {

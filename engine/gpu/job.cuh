@@ -112,7 +112,8 @@ class Team {
 /// before the last barrier.
 __device__ inline Team team_for_round(Tally* tallies, std::uint64_t round, BlockTally& block) {
   const auto current = static_cast<unsigned>(round % kTallies);
-  if (thread_in_grid() < Tally::kFields) tallies[(current + 1) % kTallies][threadIdx.x] = Tally::neutral(threadIdx.x);
+  if (thread_in_grid() < Tally::kFields)
+    tallies[(current + 1) % kTallies][threadIdx.x] = Tally::neutral(threadIdx.x);
   return {tallies + current, block};
 }
 

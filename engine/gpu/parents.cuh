@@ -4,8 +4,8 @@
 #include <brushfire/engine/gpu/round.cuh>
 
 // Parents, from final labels. An arc is tight if it offers exactly its target's key. A tight arc from a lower
-// key can close no cycle, so a vertex takes the first it finds. Those that have only tight arcs from their own
-// key, of weight zero or lost to rounding, are then found by a search outward from the rest.
+// key can close no cycle, so a vertex takes the first it finds. Those that have only tight arcs from their
+// own key, of weight zero or lost to rounding, are then found by a search outward from the rest.
 namespace brushfire::detail::gpu {
 
 template <class Rule>
@@ -20,7 +20,9 @@ struct LinkToLowerKey {
     return {arc.real && tight, arc.owner, arc.other, arc.key};
   }
 
-  [[nodiscard]] __device__ static bool enough(const Probe<Rule>& best, const Arc<Rule>& /*last*/) { return best.wins; }
+  [[nodiscard]] __device__ static bool enough(const Probe<Rule>& best, const Arc<Rule>& /*last*/) {
+    return best.wins;
+  }
 
   __device__ void claim(Probe<Rule>& probe) const {
     if (probe.wins) job.scratch.parents[probe.vertex] = probe.via;
@@ -38,8 +40,10 @@ struct LinkOutward {
   [[nodiscard]] __device__ Probe<Rule> look(const Arc<Rule>& arc) const {
     const Job<Rule>& job = round.job;
     const auto offer = job.rule.offer(arc.owner, arc.key, arc.other, arc.weight);
-    const bool tight = offer == read_only<typename Rule::Key>(job.labels(), arc.other) && offer != Rule::kUnreached;
-    return {arc.real && tight && peek(job.scratch.parents + arc.other) == kNoVertex, arc.other, arc.owner, offer};
+    const bool tight =
+        offer == read_only<typename Rule::Key>(job.labels(), arc.other) && offer != Rule::kUnreached;
+    return {arc.real && tight && peek(job.scratch.parents + arc.other) == kNoVertex, arc.other, arc.owner,
+            offer};
   }
 
   __device__ void claim(Probe<Rule>& probe) const {
@@ -47,7 +51,8 @@ struct LinkOutward {
   }
 
   __device__ void keep(const Probe<Rule>& probe) const {
-    if (probe.wins && probe.answer == kNoVertex) round.memory.queue.append(probe.vertex, round.next_frontier(), PlaceOnly{});
+    if (probe.wins && probe.answer == kNoVertex)
+      round.memory.queue.append(probe.vertex, round.next_frontier(), PlaceOnly{});
   }
 };
 
@@ -58,7 +63,8 @@ __device__ bool link_to_lower_keys(const Job<Rule>& job, const Team& team) {
   LinkToLowerKey<Rule> visitor{job};
   for (Vertex vertex = thread_in_grid(); vertex - lane() < vertices; vertex += threads_in_grid()) {
     const auto key = vertex < vertices ? job.labels()[vertex] : Rule::kUnreached;
-    scan_rows(Task<Rule>{vertex, key, key != Rule::kUnreached ? job.graph.in.row(vertex) : Row{}}, visitor, job.chunks, team);
+    scan_rows(Task<Rule>{vertex, key, key != Rule::kUnreached ? job.graph.in.row(vertex) : Row{}}, visitor,
+              job.chunks, team);
   }
   expand_chunks<Rule>(job.chunks, team.barrier()[Tally::kChunks], visitor);
   team.barrier();
@@ -83,7 +89,8 @@ __device__ std::uint64_t link_outward(const RoundState<Rule>& round) {
     set_hubs_aside(task, job.chunks, round.team);
     expand_by_warp(task, visitor);
   });
-  if (job.terms.graph.max_degree > kGpuHubArcs) expand_chunks<Rule>(job.chunks, round.team.barrier()[Tally::kChunks], visitor);
+  if (job.terms.graph.max_degree > kGpuHubArcs)
+    expand_chunks<Rule>(job.chunks, round.team.barrier()[Tally::kChunks], visitor);
   round.memory.queue.flush(round.next_frontier(), PlaceOnly{});
   return round.team.barrier()[Tally::kVertices];
 }
@@ -99,13 +106,19 @@ __global__ void __launch_bounds__(kBlockThreads, 1) link_parents(const __grid_co
 
   const RoundState<Rule> first{job, first_team, {}, 0, job.scratch.queues, {}, memory.round};
   const auto linked = [&](std::uint64_t word) {
-    return flags_where(job.scratch.parents, job.graph.vertices, word, [](Vertex parent, std::uint64_t) { return parent != kNoVertex; });
+    return flags_where(job.scratch.parents, job.graph.vertices, word,
+                       [](Vertex parent, std::uint64_t) { return parent != kNoVertex; });
   };
   first.gather(linked, ListOnly{});
   std::uint64_t size = first_team.barrier()[Tally::kVertices];
   for (std::uint64_t round = 1; size > 0; ++round) {
-    size = link_outward<Rule>({job, team_for_round(job.tallies, round, memory.tally), {}, size,
-                               job.scratch.queues.swapped_if(round % 2 != 0), {}, memory.round});
+    size = link_outward<Rule>({job,
+                               team_for_round(job.tallies, round, memory.tally),
+                               {},
+                               size,
+                               job.scratch.queues.swapped_if(round % 2 != 0),
+                               {},
+                               memory.round});
   }
 }
 

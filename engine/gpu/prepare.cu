@@ -12,12 +12,14 @@ namespace {
 /// Counts stand two places up, so that the cursors one place up end as the offsets.
 template <class Offset>
 __global__ void count_in_arcs(const Vertex* targets, std::uint64_t arcs, Offset* counts) {
-  for (std::uint64_t arc = thread_in_grid(); arc < arcs; arc += threads_in_grid()) fetch_add(counts + targets[arc] + 2, Offset{1});
+  for (std::uint64_t arc = thread_in_grid(); arc < arcs; arc += threads_in_grid())
+    fetch_add(counts + targets[arc] + 2, Offset{1});
 }
 
 /// A thread takes an arc and bisects for its row, so a hub costs no more than other vertices.
 template <class Offset, class Bits>
-__global__ void turn_arcs(Rows rows, Vertex vertices, std::uint64_t arcs, Offset* cursors, Vertex* sources, Bits* weights) {
+__global__ void turn_arcs(Rows rows, Vertex vertices, std::uint64_t arcs, Offset* cursors, Vertex* sources,
+                          Bits* weights) {
   for (std::uint64_t arc = thread_in_grid(); arc < arcs; arc += threads_in_grid()) {
     Vertex from = 0;
     for (Vertex step = 1U << (31 - __clz(static_cast<int>(vertices))); step > 0; step /= 2) {
@@ -38,14 +40,16 @@ __global__ void find_enterable(GraphView graph, Word* enterable) {
 
 __global__ void find_likeliest(GraphView graph, Vertex* likeliest) {
   for (Vertex vertex = thread_in_grid() / kLanes; vertex < graph.vertices; vertex += warps_in_grid()) {
-    const std::uint64_t best = ~warp_min(~busiest_neighbour(graph, graph.in.row(vertex).after(lane()), kLanes));
+    const std::uint64_t best =
+        ~warp_min(~busiest_neighbour(graph, graph.in.row(vertex).after(lane()), kLanes));
     if (lane() == 0) likeliest[vertex] = static_cast<Vertex>(best);
   }
 }
 
 template <class Bits>
-__global__ void fill_fixed_rows(Rows rows, std::uint32_t shift, std::uint64_t slots, Vertex* targets, Bits* weights) {
-  for (std::uint64_t slot = thread_in_grid(); slot < slots; slot += threads_in_grid()) fill_fixed_slot(rows, shift, slot, targets, weights);
+__global__ void fill_fixed_rows(GraphView graph, std::uint64_t slots) {
+  for (std::uint64_t slot = thread_in_grid(); slot < slots; slot += threads_in_grid())
+    fill_fixed_slot<Bits>(graph, slot);
 }
 
 /// Copies the graph to the card, builds the planned indexes, and gives their memory to the prepared graph.
@@ -64,15 +68,17 @@ class Indexer {
     const std::uint64_t arc_bytes = sizeof(Vertex) + weight_bytes_;
     const std::uint64_t rows = (vertices_ + 2) * host_.offset_bytes() + arcs_ * arc_bytes;
     const std::uint64_t fixed = plan.fixed_shift != 0 ? (vertices_ << plan.fixed_shift) * arc_bytes : 0;
-    const std::uint64_t sorting = plan.sort ? std::max(arcs_ / 8, prepared_.profile.max_degree) * arc_bytes : 0;
+    const std::uint64_t sorting =
+        plan.sort ? std::max(arcs_ / 8, prepared_.profile.max_degree) * arc_bytes : 0;
     const std::uint64_t needed = rows * (plan.transpose ? 2 : 1) + fixed + 5 * vertices_ +
                                  std::max(sorting, DeviceWorkspace::bytes_needed(prepared_.profile));
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "starting");
     if (needed > free) {
-      throw ResourceError("the graph needs " + std::to_string((needed >> 20) + 1) + " MiB of GPU memory, and " +
-                          std::to_string(free >> 20) + " MiB are free; the CPU backend has no such limit");
+      throw ResourceError("the graph needs " + std::to_string((needed >> 20) + 1) +
+                          " MiB of GPU memory, and " + std::to_string(free >> 20) +
+                          " MiB are free; the CPU backend has no such limit");
     }
   }
 
@@ -112,7 +118,8 @@ class Indexer {
   void build() {
     const IndexPlan& plan = prepared_.plan;
     if (!prepared_.graph.directed()) view_.in = view_.out;
-    if (plan.transpose) host_.wide ? add_transpose<std::uint64_t, Bits>() : add_transpose<std::uint32_t, Bits>();
+    if (plan.transpose)
+      host_.wide ? add_transpose<std::uint64_t, Bits>() : add_transpose<std::uint32_t, Bits>();
     if (plan.sort) sort_rows(view_.out, view_.vertices, arcs_, stream_);
     if (plan.sort && plan.transpose) sort_rows(view_.in, view_.vertices, arcs_, stream_);
     view_.sorted = plan.sort;
@@ -137,18 +144,17 @@ class Indexer {
     stream_.zero(offsets, (vertices_ + 2) * sizeof(Offset));
     launch(count_in_arcs<Offset>, shape_for(arcs_), stream_, view_.out.targets, arcs_, offsets);
     sum_offsets(offsets, vertices_ + 2, stream_);
-    launch(turn_arcs<Offset, Bits>, shape_for(arcs_), stream_, view_.out, view_.vertices, arcs_, offsets, sources, weights);
+    launch(turn_arcs<Offset, Bits>, shape_for(arcs_), stream_, view_.out, view_.vertices, arcs_, offsets,
+           sources, weights);
     view_.in = {offsets, sources, {weights, host_.weights.type}, host_.wide};
   }
 
   template <class Bits>
   void add_fixed_rows(std::uint32_t shift) {
-    const std::uint64_t slots = vertices_ << shift;
-    auto* targets = allocate<Vertex>(slots);
-    Bits* weights = weight_bytes_ != 0 ? allocate<Bits>(slots) : nullptr;
-    launch(fill_fixed_rows<Bits>, shape_for(slots), stream_, view_.out, shift, slots, targets, weights);
-    view_.fixed = {nullptr, targets, {weights, host_.weights.type}, false};
-    view_.fixed_shift = shift;
+    lay_out_fixed_rows(view_, shift,
+                       [this](std::uint64_t bytes) -> void* { return allocate<std::byte>(bytes); });
+    const std::uint64_t slots = std::uint64_t{view_.vertices} << shift;
+    launch(fill_fixed_rows<Bits>, shape_for(slots), stream_, view_, slots);
   }
 
   Prepared& prepared_;

@@ -48,7 +48,9 @@ class PullByHops {
     return {arc.real && hit, arc.owner, arc.other, 0};
   }
 
-  [[nodiscard]] __device__ static bool enough(const Probe<Rule>& best, const Arc<Rule>& /*last*/) { return best.wins; }
+  [[nodiscard]] __device__ static bool enough(const Probe<Rule>& best, const Arc<Rule>& /*last*/) {
+    return best.wins;
+  }
 
   __device__ void claim(Probe<Rule>& probe) const {
     if (probe.wins) probe.answer = fetch_insert(round_.bitmaps.out, probe.vertex);
@@ -95,7 +97,8 @@ class PullByHops {
         parent[i] = open[i] ? read_only<Vertex>(job_.graph.likeliest, first_vertex + i * kWordBits) : 0;
       }
 #pragma unroll
-      for (unsigned i = 0; i < kPullWords; ++i) hit[i] = leads(parent[i], open[i] ? first_vertex + i * kWordBits : 0);
+      for (unsigned i = 0; i < kPullWords; ++i)
+        hit[i] = leads(parent[i], open[i] ? first_vertex + i * kWordBits : 0);
 #pragma unroll
       for (unsigned i = 0; i < kPullWords; ++i) {
         const Vertex vertex = first_vertex + i * kWordBits;
@@ -108,7 +111,8 @@ class PullByHops {
       }
       examined_ += __popc(own_open);
     }
-    if (lane() < kPullWords && first + lane() < job_.graph.words()) round_.bitmaps.out[first + lane()] = words.visited;
+    if (lane() < kPullWords && first + lane() < job_.graph.words())
+      round_.bitmaps.out[first + lane()] = words.visited;
     return waiting;
   }
 
@@ -158,7 +162,8 @@ class PullByWeight {
   [[nodiscard]] __device__ Probe<Rule> look(const Arc<Rule>& arc) const {
     const Key from = peek(job_.labels() + (could_beat(arc, arc.key) ? arc.other : 0));
     const Key offer = job_.rule.extend(from, arc.weight);
-    return {could_beat(arc, arc.key) && from != Rule::kUnreached && offer < arc.key, arc.owner, arc.other, offer};
+    return {could_beat(arc, arc.key) && from != Rule::kUnreached && offer < arc.key, arc.owner, arc.other,
+            offer};
   }
 
   [[nodiscard]] __device__ bool enough(const Probe<Rule>& best, const Arc<Rule>& last) const {
@@ -187,10 +192,12 @@ class PullByWeight {
     const auto unsettled = [&](std::uint64_t word) {
       take_flags(round_.bitmaps.in, graph.words(), word);
       const Word enterable = word < graph.words() ? read_only<Word>(graph.enterable, word) : 0;
-      return enterable & flags_where(job_.labels(), graph.vertices, word, [&](Key key, std::uint64_t) { return key >= low; });
+      return enterable & flags_where(job_.labels(), graph.vertices, word,
+                                     [&](Key key, std::uint64_t) { return key >= low; });
     };
-    round_.memory.compaction.run(graph.words(), unsettled, [](std::uint64_t index) { return static_cast<Vertex>(index); },
-                                 Queue<Vertex>{round_.queues.in, round_.team.counter(Tally::kListed), graph.vertices});
+    round_.memory.compaction.run(
+        graph.words(), unsettled, [](std::uint64_t index) { return static_cast<Vertex>(index); },
+        Queue<Vertex>{round_.queues.in, round_.team.counter(Tally::kListed), graph.vertices});
   }
 
   const RoundState<Rule>& round_;

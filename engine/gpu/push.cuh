@@ -73,12 +73,14 @@ class Pusher {
 
   __device__ void keep(const Probe<Rule>& probe) {
     if (!probe.wins || !queues() || (probe.answer & bit_of(probe.vertex)) != 0) return;
-    round_.memory.queue.append(probe.vertex, round_.next_frontier(), [this](Vertex vertex) { on_place(vertex); });
+    round_.memory.queue.append(probe.vertex, round_.next_frontier(),
+                               [this](Vertex vertex) { on_place(vertex); });
   }
 
   /// Called by the whole block, once its arcs are visited.
   __device__ void flush() {
-    if (queues()) round_.memory.queue.flush(round_.next_frontier(), [this](Vertex vertex) { on_place(vertex); });
+    if (queues())
+      round_.memory.queue.flush(round_.next_frontier(), [this](Vertex vertex) { on_place(vertex); });
     const Team& team = round_.team;
     team.add(Tally::kArcs, arcs_);
     team.add(Tally::kExamined, examined_);
@@ -90,7 +92,9 @@ class Pusher {
   }
 
  private:
-  [[nodiscard]] __device__ bool queues() const { return outlet_ == Outlet::kQueueMarked || outlet_ == Outlet::kQueueAll; }
+  [[nodiscard]] __device__ bool queues() const {
+    return outlet_ == Outlet::kQueueMarked || outlet_ == Outlet::kQueueAll;
+  }
 
   __device__ void on_place(Vertex vertex) {
     if (outlet_ != Outlet::kQueueMarked) return;
@@ -115,7 +119,8 @@ template <class Rule>
 __device__ void gather_flagged(const RoundState<Rule>& round) {
   const Job<Rule>& job = round.job;
   if constexpr (Rule::kWeighted) {
-    round.gather([&](std::uint64_t word) { return take_flags(round.bitmaps.out, job.graph.words(), word); }, ListOnly{});
+    round.gather([&](std::uint64_t word) { return take_flags(round.bitmaps.out, job.graph.words(), word); },
+                 ListOnly{});
   } else {
     const auto level = static_cast<typename Rule::Key>(round.window.high);
     round.gather([&](std::uint64_t word) { return round.changed_flags(word); },

@@ -17,13 +17,15 @@ __device__ void refill_by_hops(const RoundState<Rule>& round, Form from) {
   std::uint32_t visited_count = 0;
   const auto at_level = [&](std::uint64_t word) {
     if (from == Form::kBitmap) return round.changed_flags(word);
-    const Word visited = flags_where(job.labels(), job.graph.vertices, word, [&](Key key, std::uint64_t vertex) {
-      if (key > level && key != Rule::kUnreached) job.labels()[vertex] = Rule::kUnreached;
-      return key <= level;
-    });
+    const Word visited =
+        flags_where(job.labels(), job.graph.vertices, word, [&](Key key, std::uint64_t vertex) {
+          if (key > level && key != Rule::kUnreached) job.labels()[vertex] = Rule::kUnreached;
+          return key <= level;
+        });
     if (word < job.graph.words()) round.bitmaps.in[word] = visited;
     visited_count += __popc(visited);
-    return flags_where(job.labels(), job.graph.vertices, word, [&](Key key, std::uint64_t) { return key == level; });
+    return flags_where(job.labels(), job.graph.vertices, word,
+                       [&](Key key, std::uint64_t) { return key == level; });
   };
   round.gather(at_level, ListOnly{});
   round.team.add(Tally::kBehindVertices, visited_count);

@@ -19,16 +19,18 @@ struct StrictRounds {
 
   __device__ static void start(Memory& /*memory*/) {}
 
-  __device__ static void run(const Job<Rule>& job, const Team& team, const Progress& now, const Turn& turn, Memory& memory) {
+  __device__ static void run(const Job<Rule>& job, const Team& team, const Progress& now, const Turn& turn,
+                             Memory& memory) {
     // Every round fills the other queue. The visited set changes sides only in a pull.
     const bool odd = now.rounds % 2 != 0;
-    const RoundState<Rule> round{job,
-                                 team,
-                                 turn.window,
-                                 now.vertices,
-                                 job.scratch.queues.swapped_if(odd),
-                                 job.scratch.bitmaps.swapped_if(Rule::kWeighted ? odd : now.calls.pull % 2 != 0),
-                                 memory};
+    const RoundState<Rule> round{
+        job,
+        team,
+        turn.window,
+        now.vertices,
+        job.scratch.queues.swapped_if(odd),
+        job.scratch.bitmaps.swapped_if(Rule::kWeighted ? odd : now.calls.pull % 2 != 0),
+        memory};
     if (turn.step == Step::kPush) return push(round, turn.compact);
     if constexpr (Rule::kWeighted) {
       turn.step == Step::kPull ? PullByWeight<Rule>(round).run() : refill_by_weight(round);
@@ -66,7 +68,8 @@ __global__ void __launch_bounds__(kBlockThreads, 1)
 
   for (unsigned round = 0; round < kRoundsPerLaunch && Kind::runs(memory.turn.step); ++round) {
     // A step ends in a barrier, and reads neither the progress nor the turn after it.
-    Kind::run(job, team_for_round(job.tallies, memory.progress.rounds, memory.tally), memory.progress, memory.turn, memory.step);
+    Kind::run(job, team_for_round(job.tallies, memory.progress.rounds, memory.tally), memory.progress,
+              memory.turn, memory.step);
     if (traces) {
       const std::uint64_t now = nanoseconds();
       trace[round] = {memory.turn.step, memory.progress.vertices, memory.tally.total[Tally::kExamined],

@@ -16,7 +16,8 @@ struct RoundMemory {
   Compaction compaction;
   union {
     VertexQueue queue;
-    Vertex missed[kBlockWarps][(kPullWords + 1) * kLanes];  ///< For each warp, vertices that a pull must scan.
+    Vertex missed[kBlockWarps]
+                 [(kPullWords + 1) * kLanes];  ///< For each warp, vertices that a pull must scan.
   };
 };
 

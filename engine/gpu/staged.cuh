@@ -47,7 +47,8 @@ struct ExpandClasses {
       const unsigned thread = thread_in_grid() % threads;
       for (std::uint64_t i = starts[degree_class] + thread_in_grid() / threads; i < starts[degree_class + 1];
            i += threads_in_grid() / threads) {
-        expand_shared(thread == 0 ? pusher.take(frontier[i]) : whole_row(round, frontier[i]), thread, threads, pusher);
+        expand_shared(thread == 0 ? pusher.take(frontier[i]) : whole_row(round, frontier[i]), thread, threads,
+                      pusher);
       }
     }
     if constexpr (Rule::kWeighted) put_far_aside(round);
@@ -64,13 +65,15 @@ struct ExpandClasses {
   __device__ void put_far_aside(const RoundState<Rule>& round) const {
     const Job<Rule>& job = round.job;
     typename Rule::Key beyond = Rule::kUnreached;
-    for (std::uint64_t i = starts[kFarClass] + thread_in_grid(); i - lane() < starts[kClasses]; i += threads_in_grid()) {
+    for (std::uint64_t i = starts[kFarClass] + thread_in_grid(); i - lane() < starts[kClasses];
+         i += threads_in_grid()) {
       const Vertex vertex = round.queues.in[std::min(i, starts[kClasses] - 1)];
       round.bitmaps.in[vertex / kWordBits] = 0;
       beyond = std::min(beyond, peek(job.labels() + vertex));
       const bool is_new = (fetch_insert(job.scratch.far_marks, vertex) & bit_of(vertex)) == 0;
       const unsigned new_lanes = ballot(is_new);
-      const std::uint64_t first = from_lane(lane() == 0 ? fetch_add(round.team.counter(Tally::kListed), __popc(new_lanes)) : 0, 0);
+      const std::uint64_t first =
+          from_lane(lane() == 0 ? fetch_add(round.team.counter(Tally::kListed), __popc(new_lanes)) : 0, 0);
       if (is_new) job.scratch.far.in[first + rank_in(new_lanes)] = vertex;
     }
     round.team.lower(Tally::kBeyond, beyond);
@@ -85,8 +88,9 @@ struct CompactFlags {
     if (outlet == Outlet::kFlagVertices) return gather_flagged(round);
     const Job<Rule>& job = round.job;
     const std::uint64_t words = words_for(job.terms.graph.arcs);
-    round.memory.compaction.run(words, [&](std::uint64_t word) { return take_flags(job.scratch.arc_flags, words, word); },
-                                [&](std::uint64_t arc) { return job.graph.out.target(arc); }, round.next_frontier());
+    round.memory.compaction.run(
+        words, [&](std::uint64_t word) { return take_flags(job.scratch.arc_flags, words, word); },
+        [&](std::uint64_t arc) { return job.graph.out.target(arc); }, round.next_frontier());
   }
 };
 
@@ -136,11 +140,13 @@ struct DistributeFar {
 };
 
 template <class Rule, class Stage>
-__global__ void __launch_bounds__(kBlockThreads, 1) run_stage(const __grid_constant__ Job<Rule> job, Window window, Stage stage) {
+__global__ void __launch_bounds__(kBlockThreads, 1)
+    run_stage(const __grid_constant__ Job<Rule> job, Window window, Stage stage) {
   auto& memory = block_shared<StageMemory>();
   memory.tally.start();
   __syncthreads();  // the tally is ready
-  const RoundState<Rule> round{job, {job.tallies, memory.tally}, window, 0, job.scratch.queues, job.scratch.bitmaps, memory.round};
+  const RoundState<Rule> round{
+      job, {job.tallies, memory.tally}, window, 0, job.scratch.queues, job.scratch.bitmaps, memory.round};
   stage(round);
   round.team.commit();
 }
@@ -149,7 +155,8 @@ __global__ void __launch_bounds__(kBlockThreads, 1) run_stage(const __grid_const
 template <class Rule>
 class StagedRounds {
  public:
-  StagedRounds(const DeviceWorkspace& workspace, Job<Rule>& job) : workspace_(workspace), stream_(workspace.stream()), job_(job) {}
+  StagedRounds(const DeviceWorkspace& workspace, Job<Rule>& job)
+      : workspace_(workspace), stream_(workspace.stream()), job_(job) {}
 
   Tally push(const Turn& turn, Progress& progress) {
     DoubleBuffer<Vertex>& queues = job_.scratch.queues;
@@ -160,13 +167,16 @@ class StagedRounds {
     const Window reach = Rule::kWeighted ? Window{0, 0, Rule::kUnreached, false} : turn.window;
 
     start_tally(progress.listed);
-    multisplit<kClasses>(queues.in, progress.vertices, queues.out, ClassOf<Rule>{job_.graph.out, labels(), turn.window.high},
+    multisplit<kClasses>(queues.in, progress.vertices, queues.out,
+                         ClassOf<Rule>{job_.graph.out, labels(), turn.window.high},
                          workspace_.multisplit_scratch(), stream_);
     queues.swap();
     ++progress.calls.multisplit;
-    if (!Rule::kWeighted && outlet == Outlet::kFlagVertices) stream_.copy(bitmaps.out, bitmaps.in, job_.graph.words() * sizeof(Word));
+    if (!Rule::kWeighted && outlet == Outlet::kFlagVertices)
+      stream_.copy(bitmaps.out, bitmaps.in, job_.graph.words() * sizeof(Word));
     run(ExpandClasses{split_starts(), outlet}, progress.vertices + progress.arcs, reach);
-    if (turn.compact) run(CompactFlags{outlet}, sort ? job_.terms.graph.arcs / 8 : job_.graph.vertices / 8, reach);
+    if (turn.compact)
+      run(CompactFlags{outlet}, sort ? job_.terms.graph.arcs / 8 : job_.graph.vertices / 8, reach);
     queues.swap();
     if (sort) {
       std::uint64_t* size = &job_.tallies->fields[Tally::kVertices];
@@ -181,8 +191,9 @@ class StagedRounds {
 
   Tally refill(const Turn& turn, Progress& progress) {
     start_tally(0);
-    multisplit<kFarBuckets>(job_.scratch.far.in, progress.listed, job_.scratch.far.out, FarBucketOf<Key>{labels(), turn.window},
-                            workspace_.multisplit_scratch(), stream_);
+    multisplit<kFarBuckets>(job_.scratch.far.in, progress.listed, job_.scratch.far.out,
+                            FarBucketOf<Key>{labels(), turn.window}, workspace_.multisplit_scratch(),
+                            stream_);
     ++progress.calls.multisplit;
     run(DistributeFar{split_starts()}, progress.listed, turn.window);
     return stream_.read(job_.tallies);
@@ -192,7 +203,9 @@ class StagedRounds {
   using Key = typename Rule::Key;
 
   [[nodiscard]] const Key* labels() const { return static_cast<const Key*>(job_.scratch.labels); }
-  [[nodiscard]] const std::uint64_t* split_starts() const { return &workspace_.multisplit_scratch()->starts[0]; }
+  [[nodiscard]] const std::uint64_t* split_starts() const {
+    return &workspace_.multisplit_scratch()->starts[0];
+  }
 
   void start_tally(std::uint64_t far_size) {
     first_tally_[Tally::kListed] = far_size;

@@ -18,7 +18,12 @@ class Steps {
  public:
   Steps(Workspace& workspace, const Rule& rule)
       : workspace_(static_cast<DeviceWorkspace&>(workspace)),
-        job_{rule, workspace.graph(), workspace.scratch(), workspace.terms(), workspace_.tallies(), workspace_.chunks()},
+        job_{rule,
+             workspace.graph(),
+             workspace.scratch(),
+             workspace.terms(),
+             workspace_.tallies(),
+             workspace_.chunks()},
         staged_(workspace_, job_) {}
 
   void take(const Turn& turn, Progress& progress, std::vector<Round>& trace) {
@@ -49,15 +54,18 @@ class Steps {
 
  private:
   template <class... Parameters>
-  void launch_resident(void (*kernel)(Parameters...), std::size_t shared_bytes, const std::type_identity_t<Parameters>&... arguments) {
-    launch(kernel, workspace_.resident_shape(reinterpret_cast<const void*>(kernel), shared_bytes), workspace_.stream(), arguments...);
+  void launch_resident(void (*kernel)(Parameters...), std::size_t shared_bytes,
+                       const std::type_identity_t<Parameters>&... arguments) {
+    launch(kernel, workspace_.resident_shape(reinterpret_cast<const void*>(kernel), shared_bytes),
+           workspace_.stream(), arguments...);
     workspace_.stream().wait();
   }
 
   template <class Kind>
   void run_ahead(const Turn& turn, Progress& progress, std::vector<Round>& trace) {
     static_assert(sizeof(ResidentMemory<Kind>) <= 64 << 10, "the oldest cards have 64 KiB for a block");
-    launch_resident(run_resident<Kind, Rule>, sizeof(ResidentMemory<Kind>), job_, progress, turn, workspace_.mailbox(), workspace_.trace());
+    launch_resident(run_resident<Kind, Rule>, sizeof(ResidentMemory<Kind>), job_, progress, turn,
+                    workspace_.mailbox(), workspace_.trace());
     progress = *workspace_.mailbox();
     if (workspace_.trace() == nullptr) return;
     const std::size_t known = trace.size();

@@ -32,11 +32,17 @@ class DeviceWorkspace final : public Workspace {
   [[nodiscard]] const Stream& stream() const { return stream_; }
   [[nodiscard]] Tally* tallies() const { return static_cast<Tally*>(tallies_.memory.get()); }
   [[nodiscard]] Chunk* chunks() const { return static_cast<Chunk*>(chunks_.memory.get()); }
-  [[nodiscard]] Round* trace() const { return terms().options.trace ? static_cast<Round*>(trace_.memory.get()) : nullptr; }
+  [[nodiscard]] Round* trace() const {
+    return terms().options.trace ? static_cast<Round*>(trace_.memory.get()) : nullptr;
+  }
   /// Pinned memory, where a resident kernel leaves its progress.
   [[nodiscard]] Progress* mailbox() const { return static_cast<Progress*>(mailbox_.get()); }
-  [[nodiscard]] MultisplitScratch* multisplit_scratch() const { return static_cast<MultisplitScratch*>(multisplit_.memory.get()); }
-  [[nodiscard]] std::span<std::byte> sort_scratch() const { return {static_cast<std::byte*>(sort_.memory.get()), sort_.bytes}; }
+  [[nodiscard]] MultisplitScratch* multisplit_scratch() const {
+    return static_cast<MultisplitScratch*>(multisplit_.memory.get());
+  }
+  [[nodiscard]] std::span<std::byte> sort_scratch() const {
+    return {static_cast<std::byte*>(sort_.memory.get()), sort_.bytes};
+  }
 
  private:
   [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override;

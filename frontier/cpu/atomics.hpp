@@ -36,7 +36,8 @@ bool lower(T& cell, T value) {
 inline bool insert(Word* bitmap, std::uint64_t item) {
   Word& word = bitmap[item / kWordBits];
   const Word bit = bit_of(item);
-  return (load(word) & bit) == 0 && (std::atomic_ref(word).fetch_or(bit, std::memory_order_relaxed) & bit) == 0;
+  return (load(word) & bit) == 0 &&
+         (std::atomic_ref(word).fetch_or(bit, std::memory_order_relaxed) & bit) == 0;
 }
 
 }  // namespace brushfire::detail::cpu

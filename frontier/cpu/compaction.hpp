@@ -12,7 +12,8 @@ namespace brushfire::detail::cpu {
 /// Calls `visit(index)` for each set bit of word number `word`.
 template <class Visit>
 void for_each_bit(std::uint64_t word, Word flags, Visit visit) {
-  for (; flags != 0; flags &= flags - 1) visit(word * kWordBits + static_cast<unsigned>(std::countr_zero(flags)));
+  for (; flags != 0; flags &= flags - 1)
+    visit(word * kWordBits + static_cast<unsigned>(std::countr_zero(flags)));
 }
 
 /// Called by the whole team. Appends `item_at(index)` to `out` for each set bit of `flags_of(word)`, asking

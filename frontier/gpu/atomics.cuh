@@ -38,7 +38,8 @@ __device__ T peek(const T* cell) {
 }
 
 /// Starts to bring the line of `address` near, without waiting for it.
-__device__ inline void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+__device__ inline void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
 
-__device__ inline void prefetch1(const void* address) { asm volatile("prefetch.global.L1 [%0];" ::"l"(address)); }
 }  // namespace brushfire::detail::gpu

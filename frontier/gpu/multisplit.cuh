@@ -77,12 +77,13 @@ __global__ void multisplit_scan(MultisplitScratch* scratch, unsigned segments) {
 /// Stably groups `in` by `bucket_of(item)` into `out`, and leaves the buckets' bounds in `scratch->starts`.
 /// The functor is asked twice for each item, and must answer the same.
 template <unsigned Buckets, class T, class BucketOf>
-void multisplit(const T* in, std::uint64_t count, T* out, const BucketOf& bucket_of, MultisplitScratch* scratch,
-                cudaStream_t stream) {
+void multisplit(const T* in, std::uint64_t count, T* out, const BucketOf& bucket_of,
+                MultisplitScratch* scratch, cudaStream_t stream) {
   static_assert(Buckets >= 1 && Buckets <= kLanes);
   constexpr unsigned kWarps = 8;
   constexpr unsigned kThreads = kWarps * kLanes;
-  const auto blocks = static_cast<unsigned>(std::min<std::uint64_t>(count / kThreads + 1, kMultisplitSegments / kWarps));
+  const auto blocks =
+      static_cast<unsigned>(std::min<std::uint64_t>(count / kThreads + 1, kMultisplitSegments / kWarps));
   const auto pass = multisplit_pass<Buckets, T, BucketOf>;
   launch(pass, {blocks, kThreads}, stream, in, count, nullptr, bucket_of, &scratch->cursors[0]);
   launch(multisplit_scan<Buckets>, {1, Buckets * kLanes, sizeof(std::uint64_t) * Buckets}, stream, scratch,

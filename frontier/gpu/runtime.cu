@@ -27,8 +27,8 @@ std::shared_ptr<void> allocate_device(std::size_t bytes) {
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "measuring its memory");
-    throw ResourceError("out of GPU memory: " + std::to_string((bytes >> 20) + 1) + " MiB more are needed, and " +
-                        std::to_string(free >> 20) + " MiB are free");
+    throw ResourceError("out of GPU memory: " + std::to_string((bytes >> 20) + 1) +
+                        " MiB more are needed, and " + std::to_string(free >> 20) + " MiB are free");
   }
   check(status, "allocating memory");
   return {memory, [](void* held) { release(cudaFree(held)); }};

@@ -59,7 +59,8 @@ void launch(void (*kernel)(Parameters...), const Shape& shape, cudaStream_t stre
   cudaLaunchAttribute attribute{};
   attribute.id = cudaLaunchAttributeCooperative;
   attribute.val.cooperative = shape.cooperative ? 1 : 0;
-  const cudaLaunchConfig_t config{dim3(shape.blocks), dim3(shape.threads), shape.shared_bytes, stream, &attribute, 1};
+  const cudaLaunchConfig_t config{
+      dim3(shape.blocks), dim3(shape.threads), shape.shared_bytes, stream, &attribute, 1};
   check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 

@@ -20,7 +20,8 @@ void sort(void* scratch, std::size_t& bytes, DoubleBuffer<Vertex>& ids, std::uin
 
 void unique(void* scratch, std::size_t& bytes, DoubleBuffer<Vertex>& ids, std::uint64_t count,
             std::uint64_t* survivors, cudaStream_t stream) {
-  check(cub::DeviceSelect::Unique(scratch, bytes, ids.in, ids.out, survivors, static_cast<std::int64_t>(count), stream),
+  check(cub::DeviceSelect::Unique(scratch, bytes, ids.in, ids.out, survivors,
+                                  static_cast<std::int64_t>(count), stream),
         "dropping repeats from a frontier");
   ids.swap();
 }

@@ -19,7 +19,8 @@ __device__ inline unsigned rank_in(unsigned lanes) { return __popc(lanes & ((1U 
 
 template <class T>
 __device__ T warp_sum(T value) {
-  for (int distance = kLanes / 2; distance > 0; distance /= 2) value += __shfl_xor_sync(kAllLanes, value, distance);
+  for (int distance = kLanes / 2; distance > 0; distance /= 2)
+    value += __shfl_xor_sync(kAllLanes, value, distance);
   return value;
 }
 

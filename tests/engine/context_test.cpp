@@ -27,7 +27,9 @@ class Contexts : public testing::TestWithParam<Backend> {
     if (GetParam() == Backend::kGpu) BRUSHFIRE_NEED_GPU();
   }
 
-  static Context context_for(const Graph& graph) { return Context(PreparedGraph(graph, {.backend = GetParam()})); }
+  static Context context_for(const Graph& graph) {
+    return Context(PreparedGraph(graph, {.backend = GetParam()}));
+  }
 
   template <class Weight>
   static std::int64_t length_of(const std::vector<Weight>& weights) {
@@ -41,7 +43,8 @@ class Contexts : public testing::TestWithParam<Backend> {
 TEST_P(Contexts, SumIntegersExactlyUpTo63Bits) {
   constexpr std::int32_t kMost32 = std::numeric_limits<std::int32_t>::max();
   constexpr std::int64_t kMost64 = std::numeric_limits<std::int64_t>::max();
-  for (const std::int32_t last : {0, 1, 2}) EXPECT_EQ(length_of<std::int32_t>({kMost32, kMost32, last}), 0xFFFF'FFFELL + last);
+  for (const std::int32_t last : {0, 1, 2})
+    EXPECT_EQ(length_of<std::int32_t>({kMost32, kMost32, last}), 0xFFFF'FFFELL + last);
   EXPECT_EQ(length_of<std::int64_t>({1LL << 53, 1}), (1LL << 53) + 1);
   EXPECT_EQ(length_of<std::int64_t>({kMost64 - 1, 1}), kMost64);
   EXPECT_THROW(length_of<std::int64_t>({kMost64, 1}), InputError);
@@ -116,9 +119,12 @@ TEST(Discover, FollowsOnlyTheArcsThatTheOperatorAdmits) {
   Random random(1);
   Context context(PreparedGraph(make_graph(lattice(3, 2), Symmetry::kUndirected, Weighing::kUnit, random)));
   const Vertex source = 3;
-  for (const Options& options : {Options{}, Options{.dedup = Dedup::kMarks}, Options{.direction = Direction::kPull}}) {
-    const auto levels = std::get<Array<std::uint32_t>>(discover(context, AvoidVertex{4}, {&source, 1}, options).labels());
-    EXPECT_EQ(std::vector(levels.begin(), levels.end()), (std::vector<std::uint32_t>{1, 2, 3, 0, ~0U, 4, 1, 2, 3}));
+  for (const Options& options :
+       {Options{}, Options{.dedup = Dedup::kMarks}, Options{.direction = Direction::kPull}}) {
+    const auto levels =
+        std::get<Array<std::uint32_t>>(discover(context, AvoidVertex{4}, {&source, 1}, options).labels());
+    EXPECT_EQ(std::vector(levels.begin(), levels.end()),
+              (std::vector<std::uint32_t>{1, 2, 3, 0, ~0U, 4, 1, 2, 3}));
   }
 }
 

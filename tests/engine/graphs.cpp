@@ -23,7 +23,8 @@ double wide_real(Random& random) {
   return std::pow(10.0, std::uniform_real_distribution(-9.0, 12.0)(random));
 }
 
-Weights draw_weights(const std::vector<std::size_t>& edge_of, std::size_t edges, Weighing weighing, Random& random) {
+Weights draw_weights(const std::vector<std::size_t>& edge_of, std::size_t edges, Weighing weighing,
+                     Random& random) {
   switch (weighing) {
     case Weighing::kUnit:
       break;
@@ -36,7 +37,9 @@ Weights draw_weights(const std::vector<std::size_t>& edge_of, std::size_t edges,
     case Weighing::kPast32Bits:
       return weigh<std::int32_t>(edge_of, edges, [&] { return 0x7FFF'FFFF - random() % (1 << 30); });
     case Weighing::kPast53Bits:
-      return weigh<std::int64_t>(edge_of, edges, [&] { return (random() % 4096 == 0 || edges < 400 ? 1ULL << 53 : 0) + random() % 99; });
+      return weigh<std::int64_t>(edge_of, edges, [&] {
+        return (random() % 4096 == 0 || edges < 400 ? 1ULL << 53 : 0) + random() % 99;
+      });
     case Weighing::kFloat:
       return weigh<float>(edge_of, edges, [&] { return std::uniform_real_distribution(0.0, 1.0)(random); });
     case Weighing::kWideReal:
@@ -106,7 +109,8 @@ Edges joined(Edges first, const Edges& second) {
   return first;
 }
 
-Graph make_graph(const Edges& edges, Symmetry symmetry, Weighing weighing, Random& random, bool wide_offsets) {
+Graph make_graph(const Edges& edges, Symmetry symmetry, Weighing weighing, Random& random,
+                 bool wide_offsets) {
   const auto for_each_arc = [&](auto visit) {
     for (std::size_t edge = 0; edge < edges.pairs.size(); ++edge) {
       const auto [from, to] = edges.pairs[edge];

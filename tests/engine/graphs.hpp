@@ -30,7 +30,7 @@ Edges joined(Edges first, const Edges& second);
 
 enum class Weighing {
   kUnit,
-  kSmall,       ///< 1 to 255.
+  kSmall,  ///< 1 to 255.
   kEqual,
   kMostlyZero,
   kPast32Bits,  ///< 32-bit weights whose sums are not.
@@ -43,7 +43,8 @@ inline constexpr Weighing kWeighings[] = {Weighing::kUnit,       Weighing::kSmal
                                           Weighing::kMostlyZero, Weighing::kPast32Bits, Weighing::kPast53Bits,
                                           Weighing::kFloat,      Weighing::kWideReal};
 
-Graph make_graph(const Edges& edges, Symmetry symmetry, Weighing weighing, Random& random, bool wide_offsets = false);
+Graph make_graph(const Edges& edges, Symmetry symmetry, Weighing weighing, Random& random,
+                 bool wide_offsets = false);
 
 /// A directed path with these weights.
 Graph weighted_path(const Weights& weights, Vertex arcs);

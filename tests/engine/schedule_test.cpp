@@ -13,10 +13,19 @@ constexpr std::uint64_t kMillion = 1 << 20;
 /// 16 million vertices of degree 32, with weights spread evenly up to 256.
 Terms expander(bool weighted) {
   Terms terms{};
-  terms.graph = {.vertices = 16 * kMillion, .arcs = 512 * kMillion, .linked_vertices = 16 * kMillion, .max_degree = 64,
-                 .mean_degree = 32, .typical_degree = 32, .flat = false, .weights_usable = true, .max_weight = 256,
-                 .least_positive_weight = 1, .weight_quantiles = {}};
-  for (int k = 0; k < kQuantiles; ++k) terms.graph.weight_quantiles[k] = std::max(1.0, 256 * std::exp2(-(k + 1) / 2.0));
+  terms.graph = {.vertices = 16 * kMillion,
+                 .arcs = 512 * kMillion,
+                 .linked_vertices = 16 * kMillion,
+                 .max_degree = 64,
+                 .mean_degree = 32,
+                 .typical_degree = 32,
+                 .flat = false,
+                 .weights_usable = true,
+                 .max_weight = 256,
+                 .least_positive_weight = 1,
+                 .weight_quantiles = {}};
+  for (int k = 0; k < kQuantiles; ++k)
+    terms.graph.weight_quantiles[k] = std::max(1.0, 256 * std::exp2(-(k + 1) / 2.0));
   terms.tuning = kGpuTuning;
   terms.unreached = ~std::uint32_t{0};
   terms.small_arcs = 2 * kMillion;
