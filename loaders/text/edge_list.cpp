@@ -71,9 +71,10 @@ class RowParser {
       refuse(quote(cursor.line()),
              " starts with a spreadsheet's error value; if that is an id, put it in quotes");
     if (!cursor.at_line_end() && cursor.peek() != '"' && cursor.peek() != layout_.separator) return false;
-    const std::string_view line = cursor.line();
-    return std::all_of(line.begin(), line.end(),
-                       [&](char c) { return c == layout_.separator || c == ' ' || c == '\t' || c == '"'; });
+    for (Cursor fields = cursor; !fields.at_line_end();) {
+      if (!fields.field().empty()) return false;
+    }
+    return true;
   }
 
   void check_remaining_fields(Cursor& cursor) const {

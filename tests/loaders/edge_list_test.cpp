@@ -107,6 +107,7 @@ TEST_F(EdgeList, KeepsTextIdsAsWritten) {
   EXPECT_EQ(edges("=a,@b\n1,2\n"), "1>2 =a>@b");
   EXPECT_EQ(edges("source,target\n\"a;b;c\",\"d;e\"\n"), "a;b;c>d;e");
   EXPECT_EQ(edges("source,target\n1 3 x,4 5\n"), "1 3 x>4 5");
+  EXPECT_EQ(edges(R"("""" """")"), R"(">")");
   EXPECT_EQ(edges("02134 10001\n"), "02134>10001");
   EXPECT_EQ(edges("\"Heroes\"_(album) Low\n"), "\"Heroes\"_(album)>Low");
 }
