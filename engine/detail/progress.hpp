@@ -87,6 +87,7 @@ struct Progress {
   Calls calls;
   std::uint32_t small_rounds;  ///< In a row.
   double burst_width;
+  std::uint64_t burst_examined;  ///< A running mean over a burst's last few rounds.
 
   // By hops: estimates of what a pull would have to try.
   std::uint64_t unvisited_vertices;

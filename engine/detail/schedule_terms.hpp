@@ -55,10 +55,11 @@ BRUSHFIRE_HD inline Turn turn_of(Step step, const Progress& now, const Window& w
 BRUSHFIRE_HD inline Turn push_turn(const Progress& now, const Window& window, double width,
                                    const Terms& terms) {
   Turn turn = turn_of(Step::kPush, now, window, width);
+  // A sort needs a flag for each arc, and scanning those never pays.
+  const bool flags_pay = as_real(now.arcs) > terms.tuning.compact_share * as_real(terms.graph.vertices) &&
+                         terms.options.dedup != Dedup::kSort;
   turn.compact =
-      terms.options.enqueue == Enqueue::kAuto
-          ? as_real(now.arcs) > terms.tuning.compact_share * as_real(terms.graph.vertices) && !terms.staged
-          : terms.options.enqueue == Enqueue::kCompact;
+      terms.options.enqueue == Enqueue::kAuto ? flags_pay : terms.options.enqueue == Enqueue::kCompact;
   return turn;
 }
 

@@ -20,11 +20,16 @@ struct Tuning {
   double burst_arcs;
   /// The same by hops, where a wide window repeats far less.
   double burst_arcs_by_hops;
-  /// A busy burst narrows a window that spans more than this many rounds' advance: most work so far ahead is
-  /// redone.
+  /// A round should also examine this many arcs for each entry of the pile, to pay for carrying it.
+  double burst_carry;
+  /// A busy burst narrows a window that spans more than this many rounds' advance, since most work so far
+  /// ahead is redone. An idle one may look further in proportion.
   double burst_lead;
-  /// The first window, in typical arcs.
+  /// The power of the ratio of wanted to done work by which a window changes in a round.
+  double burst_gain;
+  /// The first window, in typical arcs and in hops.
   double burst_start;
+  double burst_start_by_hops;
   /// The steps that a worker may take between barriers, before it returns its work to be shared out.
   double burst_steps;
   /// A push enqueues by flags once its arcs pass this share of the vertex count. The scan then costs less
@@ -50,11 +55,14 @@ inline constexpr Tuning kGpuTuning{
     .small_arcs = 1 << 17,
     .small_share = 1.0 / 8,
     .burst_after = 12,
-    .burst_until = 4,
-    .burst_arcs = 128,
+    .burst_until = 8,
+    .burst_arcs = 64,
     .burst_arcs_by_hops = 1024,
+    .burst_carry = 0.25,
     .burst_lead = 8,
-    .burst_start = 16,
+    .burst_gain = 1.0 / 64,
+    .burst_start = 1,
+    .burst_start_by_hops = 16,
     .burst_steps = 20,
     .compact_share = 1.0 / 32,
     .pull_arc_cost = 0.25,
@@ -72,10 +80,13 @@ inline constexpr Tuning kCpuTuning{
     .small_share = 1.0 / 16,
     .burst_after = 12,
     .burst_until = 8,
-    .burst_arcs = 4096,
+    .burst_arcs = 8192,
     .burst_arcs_by_hops = 16384,
+    .burst_carry = 1,
     .burst_lead = 4,
-    .burst_start = 2,
+    .burst_gain = 1.0 / 16,
+    .burst_start = 1,
+    .burst_start_by_hops = 2,
     .burst_steps = 512,
     .compact_share = 1.0 / 32,
     .pull_arc_cost = 0.1,

@@ -95,7 +95,10 @@ Edges uniform(Vertex vertices, std::size_t edges, Random& random) {
 Edges power_law(unsigned scale, std::size_t edges, Random& random) {
   Edges made{Vertex{1} << scale};
   // Each bit of an id is set a quarter of the time, so low ids are hubs.
-  const auto skewed = [&] { return random() & random() & (made.vertices - 1); };
+  const auto skewed = [&] {
+    const auto bits = random();
+    return bits & bits >> 32 & (made.vertices - 1);
+  };
   made.pairs.resize(edges);
   for (auto& pair : made.pairs) pair = {skewed(), skewed()};
   return made;

@@ -76,6 +76,26 @@ TEST(Schedule, RefillsFromTheLeastKeyWhenAPileOverflows) {
   EXPECT_EQ(choose_turn(now, terms).window.base, 40);
 }
 
+TEST(Schedule, NarrowsABurstThatOverworksOrRunsFarAheadAndWidensAnIdleOne) {
+  Terms terms = expander(true);
+  terms.graph.flat = true;
+  const auto width_after = [&](std::uint64_t examined, std::uint64_t advance) {
+    Progress now = starting_progress(terms, 1, 2);
+    now.burst_width = 1000;
+    now.burst_examined = examined;
+    Tally tally = Tally::empty();
+    tally[Tally::kVertices] = tally[Tally::kDeferred] = 10;
+    tally[Tally::kExamined] = examined;
+    tally[Tally::kLeast] = advance;
+    record(now, choose_turn(now, terms), tally, terms);
+    return now.burst_width;
+  };
+  EXPECT_NEAR(width_after(terms.burst_arcs, 1000), 1000, 1);
+  EXPECT_LT(width_after(8 * terms.burst_arcs, 1000), 800);
+  EXPECT_LT(width_after(terms.burst_arcs, 10), 990);
+  EXPECT_GT(width_after(100, 10), 1500);
+}
+
 TEST(Schedule, CutsTheWindowNarrowerTheHigherTheFrontiersDegree) {
   const Terms terms = expander(true);
   EXPECT_EQ(turn_for(terms, 100).window.high, terms.unreached);
