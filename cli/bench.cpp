@@ -27,14 +27,20 @@ void bench(const Arguments& arguments) {
 
   Searcher searcher(plan, graph);
   searcher.run({sources.data(), 1});  // the warm-up
+  // The timed runs follow one another. Reading a result in between would leave a GPU idle for long enough
+  // that the next run pays to wake it, so the answers come from a second pass.
   std::vector<BenchReport::Run> runs;
-  std::optional<std::string> fault;
   for (const Vertex& source : sources) {
     const auto [paths, ms] = searcher.run({&source, 1});
+    runs.push_back({source, ms, {}, paths.statistics().rounds});
+  }
+  std::optional<std::string> fault;
+  for (BenchReport::Run& run : runs) {
+    const Paths paths = searcher.run({&run.source, 1}).paths;
     const Distances distances = paths.distances();
-    runs.push_back({source, ms, summarize(distances), paths.statistics().rounds});
+    run.summary = summarize(distances);
     if (plan.validate && !fault)
-      fault = searcher.find_fault_in({&source, 1}, distances, paths.parents().span());
+      fault = searcher.find_fault_in({&run.source, 1}, distances, paths.parents().span());
   }
   const BenchReport report{searcher.setup(), runs, median_ms(runs),
                            plan.validate ? std::optional(!fault) : std::nullopt};

@@ -26,6 +26,16 @@ std::size_t first_bad(std::size_t count, Predicate is_bad) {
   return first;
 }
 
+/// Unlike `first_bad` this vectorises, so a sound graph is checked at the speed of memory.
+bool all_below(const Array<const Vertex>& targets, Vertex limit) {
+  const Vertex* ids = targets.data();
+  const std::size_t count = targets.size();
+  Vertex beyond = 0;
+#pragma omp parallel for reduction(| : beyond) if (count > kSerialItems)
+  for (std::size_t i = 0; i < count; ++i) beyond |= ids[i] >= limit ? 1U : 0U;
+  return beyond == 0;
+}
+
 template <class Offset>
 Vertex count_rows(const Array<const Offset>& offsets, std::uint64_t arcs) {
   if (offsets.empty() || offsets[0] != 0) throw InputError("the offsets must start with 0");
@@ -94,8 +104,8 @@ Graph::Graph(Offsets offsets, Array<const Vertex> targets, Weights weights, Symm
       weights_(std::move(weights)),
       symmetry_(symmetry),
       vertices_(std::visit([&](const auto& array) { return count_rows(array, arcs()); }, offsets_)) {
-  const std::size_t arc = first_bad(arcs(), [&](std::size_t i) { return targets_[i] >= vertices_; });
-  if (arc < arcs()) {
+  if (!all_below(targets_, vertices_)) {
+    const std::size_t arc = first_bad(arcs(), [&](std::size_t i) { return targets_[i] >= vertices_; });
     throw InputError("arc " + to_string(arc) + " points to vertex " + to_string(targets_[arc]) +
                      ", but there are " + to_string(vertices_) + " vertices");
   }
