@@ -1,4 +1,5 @@
 #include <brushfire/engine/graph.hpp>
+#include <brushfire/frontier/cpu/team.hpp>
 #include <brushfire/frontier/error.hpp>
 
 #include <omp.h>
@@ -10,16 +11,14 @@
 namespace brushfire {
 namespace {
 
+using detail::cpu::threads_for;
 using std::to_string;
-
-// Below this many items, starting threads costs more than the loop.
-constexpr std::size_t kSerialItems = std::size_t{1} << 16;
 
 /// The first index below `count` that `is_bad`, or `count`.
 template <class Predicate>
 std::size_t first_bad(std::size_t count, Predicate is_bad) {
   std::size_t first = count;
-#pragma omp parallel for reduction(min : first) if (count > kSerialItems)
+#pragma omp parallel for reduction(min : first) num_threads(threads_for(count / 16))
   for (std::size_t i = 0; i < count; ++i) {
     if (is_bad(i)) first = std::min(first, i);
   }
@@ -31,7 +30,7 @@ bool all_below(const Array<const Vertex>& targets, Vertex limit) {
   const Vertex* ids = targets.data();
   const std::size_t count = targets.size();
   Vertex beyond = 0;
-#pragma omp parallel for reduction(| : beyond) if (count > kSerialItems)
+#pragma omp parallel for reduction(| : beyond) num_threads(threads_for(count / 16))
   for (std::size_t i = 0; i < count; ++i) beyond |= ids[i] >= limit ? 1U : 0U;
   return beyond == 0;
 }
@@ -55,7 +54,7 @@ Vertex count_rows(const Array<const Offset>& offsets, std::uint64_t arcs) {
 /// Each thread scans all arcs and keeps those into its own range of vertices: no atomics, and a fixed order.
 template <class Offset, class Visit>
 void for_each_arc_by_target(const Graph& graph, const Array<const Offset>& offsets, Visit visit) {
-#pragma omp parallel if (graph.arcs() > kSerialItems)
+#pragma omp parallel num_threads(threads_for(graph.arcs() / 16))
   {
     // Ranges interleave in stripes, so that low ids holding most arcs do not fall to one thread.
     constexpr unsigned kStripeBits = 8;
