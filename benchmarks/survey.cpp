@@ -96,7 +96,7 @@ class Case {
     }
   }
 
-  /// Walks from the mean weight by factors of two in both directions, until times have clearly turned.
+  /// Walks from a typical weight by factors of two in both directions, until times have clearly turned.
   void sweep_delta() {
     const double automatic = median_ms(sssp);
     const detail::Profile& profile = context_.graph().detail().profile;
