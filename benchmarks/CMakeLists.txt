@@ -1,3 +1,20 @@
 add_executable(brushfire_survey EXCLUDE_FROM_ALL survey.cpp shapes.cpp)
 set_target_properties(brushfire_survey PROPERTIES OUTPUT_NAME survey RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_link_libraries(brushfire_survey PRIVATE brushfire_algorithms brushfire_loaders)
+
+find_package(benchmark CONFIG QUIET)
+if(NOT benchmark_FOUND)
+  return()
+endif()
+
+# brushfire_benchmark(NAME SOURCES... [LIBRARIES ...]) makes the Google Benchmark program NAME, on request only.
+function(brushfire_benchmark name)
+  cmake_parse_arguments(PARSE_ARGV 1 program "" "" "LIBRARIES")
+  add_executable(${name} EXCLUDE_FROM_ALL ${program_UNPARSED_ARGUMENTS})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  target_link_libraries(${name} PRIVATE ${program_LIBRARIES} benchmark::benchmark)
+endfunction()
+
+add_subdirectory(clients)
+add_subdirectory(distances)
+add_subdirectory(primitives)
