@@ -1,0 +1,29 @@
+#pragma once
+
+#include <brushfire/engine/context.hpp>
+#include <brushfire/engine/options.hpp>
+
+#include <functional>
+#include <span>
+
+namespace brushfire {
+
+using Poll = std::function<void()>;
+
+struct ComponentTotals {
+  Vertex count = 0;    ///< Of components. A vertex with no arcs is one.
+  Vertex largest = 0;  ///< The vertices in the largest.
+};
+
+struct Components : ComponentTotals {
+  Array<Vertex> labels;  ///< For each vertex, the smallest vertex of its component.
+};
+
+/// Weakly connected components: an arc joins its ends, whatever its direction and weight.
+Components components(Context& context, const Poll& poll = {});
+
+/// The same, into the caller's memory: on the host or, with the GPU backend, on the device. It is complete
+/// when the call returns. Empty `labels` ask for the totals alone.
+ComponentTotals components(Context& context, std::span<Vertex> labels, const Poll& poll = {});
+
+}  // namespace brushfire
