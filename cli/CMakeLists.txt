@@ -2,13 +2,19 @@ find_package(cxxopts REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_executable(brushfire_command
-  main.cpp arguments.cpp bench.cpp console.cpp convert.cpp generate.cpp graph_input.cpp graph_output.cpp
-  info.cpp json_reports.cpp search.cpp text_reports.cpp traverse.cpp)
+# What brushfire and brushfire-mpi share, so that their options and outputs agree. It is not installed.
+add_library(brushfire_cli STATIC
+  arguments.cpp console.cpp graph_input.cpp json_reports.cpp search.cpp text_reports.cpp)
+target_include_directories(brushfire_cli PUBLIC "${PROJECT_BINARY_DIR}/include/cli")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/cli/brushfire")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/include/cli/brushfire/cli" SYMBOLIC)
+# cxxopts would otherwise compile regular expressions at every start.
+target_compile_definitions(brushfire_cli PRIVATE CXXOPTS_NO_REGEX BRUSHFIRE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(brushfire_cli
+  PUBLIC brushfire_algorithms brushfire_loaders brushfire_validator
+  PRIVATE cxxopts::cxxopts fmt::fmt-header-only nlohmann_json::nlohmann_json)
+
+add_executable(brushfire_command main.cpp bench.cpp convert.cpp generate.cpp graph_output.cpp info.cpp traverse.cpp)
 set_target_properties(brushfire_command PROPERTIES
   OUTPUT_NAME brushfire RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-# cxxopts would otherwise compile regular expressions at every start.
-target_compile_definitions(brushfire_command PRIVATE CXXOPTS_NO_REGEX BRUSHFIRE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(brushfire_command PRIVATE
-  brushfire_algorithms brushfire_loaders brushfire_validator
-  cxxopts::cxxopts fmt::fmt-header-only nlohmann_json::nlohmann_json)
+target_link_libraries(brushfire_command PRIVATE brushfire_cli)

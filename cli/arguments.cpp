@@ -1,5 +1,7 @@
 #include "arguments.hpp"
 
+#include "console.hpp"
+
 #include <brushfire/loaders/io/message.hpp>
 #include <brushfire/loaders/text/number.hpp>
 
@@ -15,7 +17,7 @@ using detail::refuse;
 
 cxxopts::Options make_parser(const Command& command) {
   constexpr std::size_t kHelpWidth = 110;
-  cxxopts::Options parser("brushfire " + command.name, command.summary + "\n");
+  cxxopts::Options parser(command.program + " " + command.name, command.summary + "\n");
   std::string usage;
   for (const std::string& operand : command.operands) usage += operand + " ";
   parser.custom_help(usage + "[OPTION...]").set_width(kHelpWidth);
@@ -30,10 +32,34 @@ cxxopts::Options make_parser(const Command& command) {
   return parser;
 }
 
+std::string help_for(const Command& command) {
+  std::vector<std::string> titles;
+  titles.reserve(command.groups.size());
+  for (const OptionGroup& group : command.groups) titles.push_back(group.title);
+  std::string help = make_parser(command).help(titles) + "\nExamples:\n";
+  for (const std::string& example : command.examples) help += "  " + command.program + " " + example + "\n";
+  return help;
+}
+
+std::string overview(const std::vector<Command>& commands) {
+  constexpr std::size_t kNameWidth = 12;
+  const std::string& program = commands.front().program;
+  std::string text = "Graph traversals on the GPU or the CPU.\n\nUsage:\n  " + program +
+                     " COMMAND [OPTION...]\n\nCommands:\n";
+  for (const Command& command : commands) {
+    text += "  " + command.name + std::string(kNameWidth - command.name.size(), ' ') + command.summary + "\n";
+  }
+  text += "\nExamples:\n";
+  for (const Command& command : commands) text += "  " + program + " " + command.examples.front() + "\n";
+  return text + "\n'" + program +
+         " COMMAND --help' lists a command's options.\n"
+         "Exit status: 0 done, 1 could not finish, 2 bad usage or input.\n";
+}
+
 }  // namespace
 
 Arguments::Arguments(const Command& command, std::span<const char* const> words) : command_(command) {
-  const std::string advice = "; see 'brushfire " + command.name + " --help'";
+  const std::string advice = "; see '" + command.program + " " + command.name + " --help'";
   try {
     const auto result = make_parser(command).parse(static_cast<int>(words.size()), words.data());
     for (const auto& given : result.arguments()) {
@@ -98,13 +124,18 @@ std::size_t Arguments::choice_index(const std::string& name) const {
   return static_cast<std::size_t>(chosen - choices.begin());
 }
 
-std::string help_for(const Command& command) {
-  std::vector<std::string> titles;
-  titles.reserve(command.groups.size());
-  for (const OptionGroup& group : command.groups) titles.push_back(group.title);
-  std::string help = make_parser(command).help(titles) + "\nExamples:\n";
-  for (const std::string& example : command.examples) help += "  brushfire " + example + "\n";
-  return help;
+void dispatch(const std::vector<Command>& commands, std::span<const char* const> words) {
+  const std::string& program = commands.front().program;
+  if (words.empty()) refuse("a command is missing\n\n", overview(commands));
+  const std::string_view first = words.front();
+  if (first == "--version") return print(program + " " BRUSHFIRE_VERSION "\n");
+  if (detail::is_one_of(first, {"--help", "-h", "help"})) return print(overview(commands));
+  for (const Command& command : commands) {
+    if (command.name != first) continue;
+    const Arguments arguments(command, words);
+    return arguments.has("help") ? print(help_for(command)) : command.run(arguments);
+  }
+  refuse(quote(first), " is no command; see '", program, " --help'");
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

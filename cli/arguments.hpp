@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -29,7 +30,8 @@ struct Command {
   std::string summary;
   std::vector<std::string> examples;
   std::vector<OptionGroup> groups;
-  void (*run)(const Arguments&);
+  std::function<void(const Arguments&)> run;
+  std::string program = "brushfire";  ///< As help and messages call it.
 };
 
 /// The parsed words of one command. Everything that is wrong with them throws InputError.
@@ -44,7 +46,7 @@ class Arguments {
   /// The last value given, or empty.
   [[nodiscard]] std::string text(const std::string& name) const;
   /// Every value given, of which there must be one.
-  [[nodiscard]] const std::vector<std::string>& required(const std::string& name) const;
+  const std::vector<std::string>& required(const std::string& name) const;  // NOLINT(modernize-use-nodiscard)
   [[nodiscard]] std::optional<std::uint64_t> count(const std::string& name) const;
   [[nodiscard]] std::optional<double> positive(const std::string& name) const;
 
@@ -63,7 +65,8 @@ class Arguments {
   std::map<std::string, std::vector<std::string>> values_;
 };
 
-std::string help_for(const Command& command);
+/// Runs the command that `words` name, or prints help or the version. `words` follow the program's name.
+void dispatch(const std::vector<Command>& commands, std::span<const char* const> words);
 
 /// The parts of `text` between each `separator`.
 std::vector<std::string> split(std::string_view text, char separator);

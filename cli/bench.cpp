@@ -1,20 +1,12 @@
 #include "commands.hpp"
 #include "console.hpp"
-#include "graph_input.hpp"
 #include "search.hpp"
 
 #include <brushfire/loaders/io/message.hpp>
 #include <brushfire/loaders/vertex_list.hpp>
 
-#include <algorithm>
-
 namespace brushfire::cli {
 namespace {
-
-double median_ms(std::vector<BenchReport::Run> runs) {
-  std::sort(runs.begin(), runs.end(), [](const auto& a, const auto& b) { return a.ms < b.ms; });
-  return (runs[(runs.size() - 1) / 2].ms + runs[runs.size() / 2].ms) / 2;
-}
 
 void bench(const Arguments& arguments) {
   const std::string& algorithm = arguments.operand(0);
@@ -42,7 +34,7 @@ void bench(const Arguments& arguments) {
     if (plan.validate && !fault)
       fault = searcher.find_fault_in({&run.source, 1}, distances, paths.parents().span());
   }
-  const BenchReport report{searcher.setup(), runs, median_ms(runs),
+  const BenchReport report{searcher.setup(), graph.loaded.ids, runs,
                            plan.validate ? std::optional(!fault) : std::nullopt};
   print(arguments.has("json") ? as_json(report) : as_text(report));
   if (fault) throw std::runtime_error(*fault);
@@ -56,12 +48,7 @@ Command bench_command() {
           "Time one traversal from each source in a list",
           {"bench bfs kron.bfg --sources sources.txt",
            "bench sssp road.wsg --sources sources.txt --backend gpu --json"},
-          with_input_options({{"",
-                               {{"sources", "FILE", "A vertex on each line"},
-                                {"parents", "", "Also build the tree of parents"},
-                                {"validate", "", "Check each run against Boost.Graph; implies --parents"},
-                                {"json", "", "Print one JSON object in place of the table"}}},
-                              strategy_options(true, true)}),
+          bench_options(),
           bench};
 }
 

@@ -6,7 +6,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <clocale>
+#include <csignal>
 #include <cstdio>
+#include <new>
 
 namespace brushfire::cli {
 namespace {
@@ -30,6 +33,25 @@ void print_aside(std::string_view text) { std::fwrite(text.data(), 1, text.size(
 
 void tell(std::string_view kind, std::string_view message) {
   print_aside(concat("brushfire: ", kind, ": ", message, "\n"));
+}
+
+int run_program(const std::function<void()>& body) {
+  constexpr int kCouldNotFinish = 1;
+  constexpr int kBadInput = 2;
+  std::signal(SIGXFSZ, SIG_IGN);        // a file size limit then fails the write, as a full disk does
+  std::setlocale(LC_CTYPE, "C.UTF-8");  // for the names in archives
+  try {
+    body();
+    return 0;
+  } catch (const InputError& error) {
+    tell("error", error.what());
+    return kBadInput;
+  } catch (const std::bad_alloc&) {
+    tell("error", "out of memory: this job needs more than the machine or its limits allow");
+  } catch (const std::exception& error) {
+    tell("error", error.what());
+  }
+  return kCouldNotFinish;
 }
 
 ProgressBar::~ProgressBar() {

@@ -16,6 +16,9 @@ void print_aside(std::string_view text);
 /// Writes "brushfire: KIND: MESSAGE" to standard error.
 void tell(std::string_view kind, std::string_view message);
 
+/// Sets the process up and runs `body`. Tells what it throws, and returns the exit status.
+int run_program(const std::function<void()>& body);
+
 class Stopwatch {
  public:
   [[nodiscard]] double ms() const {

@@ -3,6 +3,9 @@
 #include "console.hpp"
 
 #include <brushfire/loaders/io/message.hpp>
+#include <brushfire/loaders/vertex_list.hpp>
+
+#include <filesystem>
 
 namespace brushfire::cli {
 namespace {
@@ -56,8 +59,7 @@ std::vector<OptionGroup> with_input_options(std::vector<OptionGroup> groups) {
   return groups;
 }
 
-LoadedGraph load_input(const Arguments& arguments, const std::string& path, Purpose purpose,
-                       std::uint64_t spare_bytes_per_vertex) {
+LoadOptions load_options(const Arguments& arguments, Purpose purpose) {
   LoadOptions options;
   options.purpose = purpose;
   if (arguments.has("format")) options.format = format_named(arguments.text("format"));
@@ -69,6 +71,12 @@ LoadedGraph load_input(const Arguments& arguments, const std::string& path, Purp
   options.reverse = arguments.has("reverse");
   options.bipartite = arguments.has("bipartite");
   options.table = table_options(arguments);
+  return options;
+}
+
+LoadedGraph load_input(const Arguments& arguments, const std::string& path, Purpose purpose,
+                       std::uint64_t spare_bytes_per_vertex) {
+  LoadOptions options = load_options(arguments, purpose);
   options.spare_bytes_per_vertex = spare_bytes_per_vertex;
   LoadedGraph loaded = [&] {
     ProgressBar bar;
@@ -78,6 +86,31 @@ LoadedGraph load_input(const Arguments& arguments, const std::string& path, Purp
   for (const std::string& warning : loaded.reading.warnings)
     tell("warning", loaded.reading.name + ": " + warning);
   return loaded;
+}
+
+std::vector<Vertex> find_vertices(const Arguments& arguments, const std::string& option, const VertexIds& ids,
+                                  const std::string& graph_name) try {
+  std::vector<Vertex> vertices;
+  if (!arguments.has(option)) return vertices;
+  for (const std::string& list : arguments.required(option)) {
+    // An id may itself hold a comma.
+    for (const std::string& id : ids.find(list) ? std::vector{list} : split(list, ','))
+      vertices.push_back(detail::find_vertex(ids, graph_name, id));
+  }
+  return vertices;
+} catch (const InputError& error) {
+  detail::refuse("the ", option, " ", error.what());
+}
+
+std::unique_ptr<OutputFile> open_output(const Arguments& arguments, const std::string& option) {
+  if (!arguments.has(option)) return nullptr;
+  const std::string path = arguments.text(option);
+  if (path == "-" && arguments.has("json"))
+    detail::refuse("--", option, " - and --json cannot share standard output");
+  std::error_code no_such_file;
+  if (std::filesystem::equivalent(path, arguments.operand(0), no_such_file))
+    detail::refuse("--", option, " ", path, " would overwrite the graph");
+  return std::make_unique<OutputFile>(path);
 }
 
 }  // namespace brushfire::cli

@@ -19,13 +19,18 @@ std::string dump(const Json& json) {
 
 Json describe(const Setup& setup) {
   Json json;
-  json["backend"] = setup.backend();
-  if (!setup.prepared.backend_reason().empty()) json["backend_reason"] = setup.prepared.backend_reason();
-  json["device"] = setup.prepared.device();
+  json["backend"] = setup.backend_name();
+  if (!setup.backend_reason.empty()) json["backend_reason"] = setup.backend_reason;
+  json["device"] = setup.device;
   json["device_bytes"] = setup.device_bytes;
-  json["vertices"] = setup.loaded.graph.vertices();
-  json["arcs"] = setup.loaded.graph.arcs();
+  json["vertices"] = setup.vertices;
+  json["arcs"] = setup.arcs;
   return json;
+}
+
+std::string dump(Json& json, const Setup& setup) {
+  for (const auto& [path, value] : setup.extra_keys) json[Json::json_pointer(path)] = json_of(value);
+  return dump(json);
 }
 
 void add_summary(Json& json, const Summary& summary) {
@@ -44,29 +49,36 @@ std::string as_json(const TraversalReport& report) {
   json["calls"] = {{"queue", calls.queue}, {"compact", calls.compact}, {"multisplit", calls.multisplit},
                    {"sort", calls.sort},   {"pull", calls.pull},       {"burst", calls.burst}};
   json["ms"] = {{"load", report.setup.load_ms},
-                {"upload", report.setup.prepared.upload_ms()},
-                {"prepare", report.setup.prepared.prepare_ms()},
+                {"upload", report.setup.upload_ms},
+                {"prepare", report.setup.prepare_ms},
                 {"traverse", report.traverse_ms}};
   if (report.output_ms) json["ms"]["output"] = *report.output_ms;
   if (report.valid) json["valid"] = *report.valid;
-  return dump(json);
+  for (const Route& route : report.routes) {
+    Json& entry = json["paths"].emplace_back();
+    entry["target"] = json_of(report.ids[route.target]);
+    entry["distance"] = route.distance ? json_of(*route.distance) : Json();
+    Json& vertices = entry["vertices"] = Json::array();
+    for (const Vertex vertex : route.vertices) vertices.push_back(json_of(report.ids[vertex]));
+  }
+  return dump(json, report.setup);
 }
 
 std::string as_json(const BenchReport& report) {
   Json json = describe(report.setup);
   json["load_ms"] = report.setup.load_ms;
-  json["upload_ms"] = report.setup.prepared.upload_ms();
-  json["prepare_ms"] = report.setup.prepared.prepare_ms();
-  json["median_ms"] = report.median_ms;
+  json["upload_ms"] = report.setup.upload_ms;
+  json["prepare_ms"] = report.setup.prepare_ms;
+  json["median_ms"] = report.median_ms();
   if (report.valid) json["valid"] = *report.valid;
   for (const BenchReport::Run& run : report.runs) {
     Json& entry = json["runs"].emplace_back();
-    entry["source"] = json_of(report.setup.loaded.ids[run.source]);
+    entry["source"] = json_of(report.ids[run.source]);
     entry["ms"] = run.ms;
     add_summary(entry, run.summary);
     entry["rounds"] = run.rounds;
   }
-  return dump(json);
+  return dump(json, report.setup);
 }
 
 std::string as_json(const InfoReport& report) {

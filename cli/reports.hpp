@@ -24,21 +24,41 @@ struct Summary {
 
 /// A graph, ready on its backend.
 struct Setup {
-  const LoadedGraph& loaded;
-  const PreparedGraph& prepared;
-  std::uint64_t device_bytes;
-  double load_ms;
+  std::string graph_name;
+  std::uint64_t vertices = 0;
+  std::uint64_t arcs = 0;
+  bool directed = false;
+  Backend backend = Backend::kCpu;
+  std::string device;
+  std::string backend_reason;
+  std::uint64_t device_bytes = 0;
+  double load_ms = 0;
+  double upload_ms = 0;
+  double prepare_ms = 0;
+  /// More for the JSON, by paths such as "/ranks" or "/ms/exchange".
+  std::vector<std::pair<std::string, std::variant<std::uint64_t, double, std::string>>> extra_keys;
+  /// More for the summary: a label and its text.
+  std::vector<std::pair<std::string, std::string>> extra_rows;
 
-  [[nodiscard]] const char* backend() const { return prepared.backend() == Backend::kGpu ? "gpu" : "cpu"; }
+  [[nodiscard]] const char* backend_name() const { return backend == Backend::kGpu ? "gpu" : "cpu"; }
+};
+
+/// The way to one target.
+struct Route {
+  Vertex target;
+  std::optional<Quantity> distance;  ///< Nothing if it was not reached.
+  std::vector<Vertex> vertices;      ///< The source first.
 };
 
 struct TraversalReport {
   Setup setup;
+  const VertexIds& ids;
   Summary summary;
   const Statistics& statistics;
   double traverse_ms;
   std::optional<double> output_ms;
   std::optional<bool> valid;
+  std::vector<Route> routes{};
 };
 
 struct BenchReport {
@@ -49,9 +69,11 @@ struct BenchReport {
     std::uint64_t rounds;
   };
   Setup setup;
+  const VertexIds& ids;
   std::vector<Run> runs;
-  double median_ms;
   std::optional<bool> valid;
+
+  [[nodiscard]] double median_ms() const;
 };
 
 struct InfoReport {

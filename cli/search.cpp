@@ -7,6 +7,7 @@
 #include <brushfire/algorithms/sssp.hpp>
 #include <brushfire/loaders/io/message.hpp>
 #include <brushfire/loaders/io/parallel.hpp>
+#include <brushfire/loaders/table_writer.hpp>
 
 #include <algorithm>
 
@@ -69,6 +70,25 @@ OptionGroup strategy_options(bool for_hops, bool for_weights) {
   return group;
 }
 
+std::vector<OptionGroup> traversal_options(bool hops) {
+  return with_input_options({{"",
+                              {{"source", "V[,V...]", "Where to start, in the file's own ids"},
+                               {"validate", "", "Check every distance and parent against Boost.Graph"},
+                               {"json", "", "Print one JSON object in place of the summary"},
+                               {"output", "FILE", "Write CSV: vertex,distance,parent; - is standard output"},
+                               {"trace", "FILE", "Write each round's step, size and time as JSON"}}},
+                             strategy_options(hops, !hops)});
+}
+
+std::vector<OptionGroup> bench_options() {
+  return with_input_options({{"",
+                              {{"sources", "FILE", "A vertex on each line"},
+                               {"parents", "", "Also build the tree of parents"},
+                               {"validate", "", "Check each run against Boost.Graph; implies --parents"},
+                               {"json", "", "Print one JSON object in place of the table"}}},
+                             strategy_options(true, true)});
+}
+
 SearchPlan::SearchPlan(const Arguments& arguments, Metric search_metric)
     : metric(search_metric), validate(arguments.has("validate")) {
   const bool hops = metric == Metric::kHops;
@@ -113,6 +133,45 @@ std::optional<std::string> Searcher::find_fault_in(std::span<const Vertex> sourc
   const auto fault = find_fault(loaded.graph, plan_.metric, sources, distances, parents,
                                 [&](Vertex v) { return loaded.ids.spell(v); });
   return fault ? std::optional(loaded.reading.name + ": validation failed: " + *fault) : std::nullopt;
+}
+
+Setup setup_of(const TimedGraph& graph, const Context& context) {
+  const PreparedGraph& prepared = context.graph();
+  Setup setup;
+  setup.graph_name = graph.loaded.reading.name;
+  setup.vertices = graph.loaded.graph.vertices();
+  setup.arcs = graph.loaded.graph.arcs();
+  setup.directed = graph.loaded.graph.directed();
+  setup.backend = prepared.backend();
+  setup.device = prepared.device();
+  setup.backend_reason = prepared.backend_reason();
+  setup.device_bytes = context.device_bytes();
+  setup.load_ms = graph.ms;
+  setup.upload_ms = prepared.upload_ms();
+  setup.prepare_ms = prepared.prepare_ms();
+  return setup;
+}
+
+void write_paths(OutputFile& file, const VertexIds& ids, Vertex first, const Distances& distances,
+                 std::span<const Vertex> parents) {
+  const auto write = [&]<class Distance>(const Array<Distance>& array) {
+    const auto format = [&](std::uint64_t begin, std::uint64_t end, TableText& text) {
+      for (std::uint64_t row = begin; row < end; ++row) {
+        text.id(ids, static_cast<Vertex>(first + row));
+        if (array[row] == kUnreached<Distance>) {
+          text.word("inf");
+          text.word("");
+        } else {
+          text.number(array[row]);
+          text.id(ids, parents[row]);
+        }
+        text.end_row();
+      }
+    };
+    ProgressBar bar;
+    write_table(file, ',', array.size(), format, file.path() == "-" ? Progress() : bar.listener());
+  };
+  std::visit(write, distances);
 }
 
 Summary summarize(const Distances& distances) {

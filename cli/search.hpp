@@ -7,11 +7,15 @@
 #include <brushfire/algorithms/validator/validator.hpp>
 #include <brushfire/engine/context.hpp>
 #include <brushfire/engine/options.hpp>
+#include <brushfire/loaders/output_file.hpp>
 
 // What `bfs`, `sssp` and `bench` share.
 namespace brushfire::cli {
 
 OptionGroup strategy_options(bool for_hops, bool for_weights);
+/// All the options of `bfs`, or of `sssp`.
+std::vector<OptionGroup> traversal_options(bool hops);
+std::vector<OptionGroup> bench_options();
 
 /// A search as the command line asks for it. It is read first, so that a typing error costs no load.
 struct SearchPlan {
@@ -30,6 +34,8 @@ struct TimedGraph {
 
 TimedGraph load_for(const SearchPlan& plan, const Arguments& arguments, const std::string& path);
 
+Setup setup_of(const TimedGraph& graph, const Context& context);
+
 /// Runs a plan on one graph, any number of times.
 class Searcher {
  public:
@@ -45,15 +51,19 @@ class Searcher {
   [[nodiscard]] std::optional<std::string> find_fault_in(std::span<const Vertex> sources,
                                                          const Distances& distances,
                                                          std::span<const Vertex> parents) const;
-  [[nodiscard]] Setup setup() const {
-    return {graph_.loaded, context_.graph(), context_.device_bytes(), graph_.ms};
-  }
+  [[nodiscard]] Setup setup() const { return setup_of(graph_, context_); }
 
  private:
   const SearchPlan& plan_;
   const TimedGraph& graph_;
   Context context_;
 };
+
+inline constexpr std::string_view kPathsHeader = "vertex,distance,parent\n";
+
+/// Writes the CSV rows of as many vertices as there are `distances`, from `first` on.
+void write_paths(OutputFile& file, const VertexIds& ids, Vertex first, const Distances& distances,
+                 std::span<const Vertex> parents);
 
 Summary summarize(const Distances& distances);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace brushfire::cli {
 namespace {
 
@@ -13,23 +15,37 @@ std::string row(std::string_view label, std::string_view text) {
   return fmt::format("{:<12}{}\n", label, text);
 }
 
-std::string size_of(const Graph& graph) {
-  return fmt::format("{} vertices, {} arcs, {}", graph.vertices(), graph.arcs(),
-                     graph.directed() ? "directed" : "undirected");
+std::string size_of(std::uint64_t vertices, std::uint64_t arcs, bool directed) {
+  return fmt::format("{} vertices, {} arcs, {}", vertices, arcs, directed ? "directed" : "undirected");
 }
 
+std::string size_of(const Graph& graph) { return size_of(graph.vertices(), graph.arcs(), graph.directed()); }
+
 std::string describe(const Setup& setup) {
-  const std::string& reason = setup.prepared.backend_reason();
-  return row("graph", setup.loaded.reading.name + ": " + size_of(setup.loaded.graph)) +
-         row("backend", fmt::format("{} ({}){}{}", setup.backend(), setup.prepared.device(),
-                                    reason.empty() ? "" : ": ", reason));
+  const std::string& reason = setup.backend_reason;
+  std::string text =
+      row("graph", setup.graph_name + ": " + size_of(setup.vertices, setup.arcs, setup.directed)) +
+      row("backend",
+          fmt::format("{} ({}){}{}", setup.backend_name(), setup.device, reason.empty() ? "" : ": ", reason));
+  for (const auto& [label, value] : setup.extra_rows) text += row(label, value);
+  return text;
+}
+
+std::string describe(const std::vector<Route>& routes, const VertexIds& ids) {
+  std::string text;
+  for (const auto& [target, distance, vertices] : routes) {
+    std::string way = distance ? fmt::format("distance {}: ", spell(*distance)) : "not reached";
+    for (const Vertex& vertex : vertices)
+      way += (&vertex == vertices.data() ? "" : " -> ") + ids.spell(vertex);
+    text += row("route", fmt::format("to {}, {}", ids.spell(target), way));
+  }
+  return text;
 }
 
 std::string setup_times(const Setup& setup) {
-  const bool uploaded = setup.prepared.backend() == Backend::kGpu;
+  const bool uploaded = setup.backend == Backend::kGpu;
   return fmt::format("load {:.2f} ms, {}prepare {:.2f} ms", setup.load_ms,
-                     uploaded ? fmt::format("upload {:.2f} ms, ", setup.prepared.upload_ms()) : "",
-                     setup.prepared.prepare_ms());
+                     uploaded ? fmt::format("upload {:.2f} ms, ", setup.upload_ms) : "", setup.prepare_ms);
 }
 
 std::string verdict(std::optional<bool> valid) {
@@ -38,14 +54,23 @@ std::string verdict(std::optional<bool> valid) {
 
 }  // namespace
 
+double BenchReport::median_ms() const {
+  std::vector<double> times;
+  times.reserve(runs.size());
+  for (const Run& run : runs) times.push_back(run.ms);
+  std::sort(times.begin(), times.end());
+  return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+}
+
 std::string as_text(const TraversalReport& report) {
   const auto& [reached, largest, sum] = report.summary;
-  const Vertex vertices = report.setup.loaded.graph.vertices();
+  const std::uint64_t vertices = report.setup.vertices;
   return describe(report.setup) +
-         row("reached",
-             fmt::format("{} of {} vertices ({:.1f}%) in {} rounds", reached, vertices,
-                         100.0 * static_cast<double>(reached) / vertices, report.statistics.rounds)) +
+         row("reached", fmt::format("{} of {} vertices ({:.1f}%) in {} rounds", reached, vertices,
+                                    100.0 * static_cast<double>(reached) / static_cast<double>(vertices),
+                                    report.statistics.rounds)) +
          row("distances", fmt::format("largest {}, sum {}", spell(largest), spell(sum))) +
+         describe(report.routes, report.ids) +
          row("time", fmt::format("{}, traverse {:.3f} ms", setup_times(report.setup), report.traverse_ms)) +
          verdict(report.valid);
 }
@@ -54,12 +79,12 @@ std::string as_text(const BenchReport& report) {
   constexpr std::string_view kColumns = "{:>12} {:>10} {:>8} {:>12} {:>14} {:>20}\n";
   std::string table = fmt::format(kColumns, "source", "ms", "rounds", "reached", "largest", "sum");
   for (const BenchReport::Run& run : report.runs) {
-    table += fmt::format(kColumns, report.setup.loaded.ids.spell(run.source), fmt::format("{:.3f}", run.ms),
-                         run.rounds, run.summary.reached, spell(run.summary.max_distance),
-                         spell(run.summary.sum_distance));
+    table +=
+        fmt::format(kColumns, report.ids.spell(run.source), fmt::format("{:.3f}", run.ms), run.rounds,
+                    run.summary.reached, spell(run.summary.max_distance), spell(run.summary.sum_distance));
   }
   return describe(report.setup) + row("time", setup_times(report.setup)) + "\n" + table + "\n" +
-         row("median", fmt::format("{:.3f} ms", report.median_ms)) + verdict(report.valid);
+         row("median", fmt::format("{:.3f} ms", report.median_ms())) + verdict(report.valid);
 }
 
 std::string as_text(const InfoReport& report) {
