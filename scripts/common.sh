@@ -24,6 +24,7 @@ install_packages() {
 
 install_for_command() {
   local packages=(libarchive-dev libboost-dev libcxxopts-dev libfmt-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev)
+  command -v mpicxx >/dev/null || packages+=(libopenmpi-dev openmpi-bin)
   command -v "${CXX:-g++}" >/dev/null || packages+=(g++)
   command -v cmake >/dev/null || packages+=(cmake)
   command -v make >/dev/null || packages+=(make)
@@ -32,7 +33,10 @@ install_for_command() {
 
 install_for_tests() {
   install_for_command
-  install_packages libgtest-dev libgmock-dev bzip2 xz-utils zip zstd
+  local packages=(libbenchmark-dev libgmock-dev libgtest-dev librandom123-dev bzip2 dpkg-dev file xz-utils zip zstd)
+  # Ubuntu has Chromium only as a snap. Without it the tests of the HTML report in a browser are skipped.
+  if grep -qsx 'ID=debian' /etc/os-release; then packages+=(chromium); fi
+  install_packages "${packages[@]}"
 }
 
 # configure FOLDER [CMAKE_OPTION...]. CUDA is on if nvcc is found.
