@@ -1,4 +1,4 @@
-# Compilers and their flags. CUDA is on wherever nvcc is found.
+# Compilers and their flags. CUDA is on wherever nvcc 13 or later is found.
 include(CheckLanguage)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -9,9 +9,17 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 if(NOT DEFINED BRUSHFIRE_CUDA)
+  set(ENV{PATH} "$ENV{PATH}:/usr/local/cuda/bin") # NVIDIA's installers leave it off the path
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
-    set(nvcc_found ON)
+    # An older toolkit must not break a build that never asked for CUDA.
+    execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --version OUTPUT_VARIABLE nvcc_version)
+    if(nvcc_version MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 GREATER_EQUAL 13)
+      set(nvcc_found ON)
+    else()
+      message(WARNING "${CMAKE_CUDA_COMPILER} is no nvcc 13 or later, so Brushfire is built without its GPU "
+                      "backend. -DBRUSHFIRE_CUDA=ON tries it anyway.")
+    endif()
   endif()
 endif()
 option(BRUSHFIRE_CUDA "Build the GPU backend" ${nvcc_found})
@@ -23,6 +31,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
+add_compile_options("$<$<CONFIG:>:-O3>") # a parent project with no build type still gets a fast library
 if(BRUSHFIRE_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
 endif()
@@ -34,10 +43,7 @@ if(BRUSHFIRE_CUDA)
   endif()
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)
-  if(CMAKE_VERSION VERSION_LESS 3.25.2)  # Debian 12's CMake does not know nvcc's flag for C++20
-    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-  endif()
+  include(cmake/cuda_standard.cmake)
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_STANDARD_REQUIRED ON)
   add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Werror=cross-execution-space-call;-Xcompiler=-Wall>")

@@ -1,0 +1,71 @@
+# A relocatable package for find_package(brushfire): every library and header of the layers, and the command.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/brushfire")
+
+# brushfire_targets_under(RESULT FOLDER TYPE_PATTERN) appends the targets of that folder and those below it.
+function(brushfire_targets_under result folder type_pattern)
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "${type_pattern}")
+      list(APPEND ${result} ${target})
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    brushfire_targets_under(${result} "${child}" "${type_pattern}")
+  endforeach()
+  set(${result} "${${result}}" PARENT_SCOPE)
+endfunction()
+
+# brushfire_install_layers(SET [FOLDERS ...] [TARGETS ...]) exports brushfire_NAME as brushfire::NAME.
+# The validator stays behind, since it would make every user need Boost.
+function(brushfire_install_layers set)
+  cmake_parse_arguments(PARSE_ARGV 1 layers "" "" "FOLDERS;TARGETS")
+  foreach(folder IN LISTS layers_FOLDERS)
+    brushfire_targets_under(layers_TARGETS "${PROJECT_SOURCE_DIR}/${folder}" "_LIBRARY$")
+    install(DIRECTORY ${folder} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/brushfire"
+            FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN validator EXCLUDE)
+  endforeach()
+  list(REMOVE_ITEM layers_TARGETS brushfire_validator)
+  foreach(target IN LISTS layers_TARGETS)
+    string(REGEX REPLACE "^brushfire_" "" name ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  endforeach()
+  install(TARGETS ${layers_TARGETS} EXPORT brushfire-${set} INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(EXPORT brushfire-${set} NAMESPACE brushfire:: DESTINATION "${package_folder}")
+endfunction()
+
+brushfire_install_layers(core FOLDERS frontier engine algorithms TARGETS brushfire_brushfire)
+if(TARGET brushfire_loaders)
+  brushfire_install_layers(loaders FOLDERS loaders)
+endif()
+
+if(BRUSHFIRE_CUDA)
+  # With its own copy of the CUDA runtime, the package links on a machine that has no toolkit.
+  get_target_property(cuda_runtime CUDA::cudart_static IMPORTED_LOCATION)
+  file(REAL_PATH "${cuda_runtime}" cuda_runtime)
+  install(FILES "${cuda_runtime}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/brushfire" RENAME libcudart_static.a)
+endif()
+
+configure_package_config_file(cmake/brushfire-config.cmake.in brushfire-config.cmake
+                              INSTALL_DESTINATION "${package_folder}")
+write_basic_package_version_file(brushfire-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/brushfire-config.cmake" "${PROJECT_BINARY_DIR}/brushfire-config-version.cmake"
+              cmake/cuda_standard.cmake
+        DESTINATION "${package_folder}")
+
+if(BRUSHFIRE_CLI)
+  install(TARGETS brushfire_command)
+  install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+  install(FILES README.md TYPE DOC)
+  # brushfire-mpi is tied to one MPI, so it is installed only on request: --component mpi.
+  brushfire_targets_under(programs "${PROJECT_SOURCE_DIR}/distributed" EXECUTABLE)
+  foreach(program IN LISTS programs)
+    get_target_property(name ${program} OUTPUT_NAME)
+    if(name STREQUAL "brushfire-mpi" OR program STREQUAL "brushfire-mpi")
+      install(TARGETS ${program} COMPONENT mpi EXCLUDE_FROM_ALL)
+    endif()
+  endforeach()
+endif()

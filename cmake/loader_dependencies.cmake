@@ -1,0 +1,20 @@
+# The command needs every dependency of the loaders. The library and the Python package build with a compiler
+# alone: they leave out what is missing, and say so when a file needs it.
+if(BRUSHFIRE_CLI)
+  return()
+endif()
+
+if(NOT DEFINED BRUSHFIRE_ARCHIVES)
+  find_package(LibArchive QUIET)
+  find_package(ZLIB QUIET)
+  if(NOT LibArchive_FOUND OR NOT ZLIB_FOUND)
+    message(STATUS "Brushfire will read no compressed files: libarchive or zlib is missing")
+    set(BRUSHFIRE_ARCHIVES OFF)
+  endif()
+endif()
+
+find_path(XXHASH_INCLUDE_DIR xxhash.h)
+if(NOT XXHASH_INCLUDE_DIR)
+  message(STATUS "Brushfire will read and write no .bfg files: xxhash.h is missing")
+  set(XXHASH_INCLUDE_DIR "${CMAKE_CURRENT_LIST_DIR}/no_xxhash")
+endif()
