@@ -101,7 +101,7 @@ class Indexer {
  private:
   template <class T>
   T* allocate(std::uint64_t count) {
-    const auto memory = allocate_device(count * sizeof(T));
+    const auto memory = allocate_lasting(count * sizeof(T));
     prepared_.storage.push_back(memory);
     prepared_.device_bytes += count * sizeof(T);
     return static_cast<T*>(memory.get());

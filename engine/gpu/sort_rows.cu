@@ -14,7 +14,7 @@ template <class Call>
 void with_scratch(const Stream& stream, const char* doing, Call call) {
   std::size_t bytes = 0;
   check(call(nullptr, bytes), doing);
-  const auto scratch = allocate_device(bytes);
+  const auto scratch = allocate_device(bytes, stream);
   check(call(scratch.get(), bytes), doing);
   stream.wait();
 }
@@ -47,10 +47,10 @@ __global__ void rebase_offsets(Rows rows, Vertex first, Stretch stretch, std::in
 /// `Bits` is a signed integer as wide as a weight. Weights that are not negative order as it does.
 template <class Bits>
 void sort_stretch(const Rows& rows, Vertex first, const Stretch& stretch, const Stream& stream) {
-  const auto offsets =
-      std::static_pointer_cast<std::int64_t>(allocate_device((stretch.rows + 1) * sizeof(std::int64_t)));
-  const auto spare_weights = allocate_device(stretch.arcs * sizeof(Bits));
-  const auto spare_targets = allocate_device(stretch.arcs * sizeof(Vertex));
+  const auto offsets = std::static_pointer_cast<std::int64_t>(
+      allocate_device((stretch.rows + 1) * sizeof(std::int64_t), stream));
+  const auto spare_weights = allocate_device(stretch.arcs * sizeof(Bits), stream);
+  const auto spare_targets = allocate_device(stretch.arcs * sizeof(Vertex), stream);
   launch(rebase_offsets, shape_for(stretch.rows), stream, rows, first, stretch, offsets.get());
 
   Bits* own_weights = static_cast<Bits*>(const_cast<void*>(rows.weights.data)) + stretch.begin;
@@ -81,7 +81,7 @@ void sum_in_place(Offset* offsets, std::uint64_t count, const Stream& stream) {
 void sort_rows(const Rows& rows, Vertex vertices, std::uint64_t arcs, const Stream& stream) {
   constexpr Vertex kMostRows = 1 << 24;
   const std::uint64_t most_arcs = std::clamp<std::uint64_t>(arcs / 8, 1 << 16, 1 << 29);
-  const auto found = std::static_pointer_cast<Stretch>(allocate_device(sizeof(Stretch)));
+  const auto found = std::static_pointer_cast<Stretch>(allocate_device(sizeof(Stretch), stream));
   for (Vertex first = 0; first < vertices;) {
     launch(find_stretch, {1, 1}, stream, rows, first, std::min(vertices - first, kMostRows), most_arcs,
            found.get());

@@ -86,7 +86,7 @@ std::uint64_t DeviceWorkspace::bytes_needed(const Profile& graph) {
          most_chunks(graph) * sizeof(Chunk);
 }
 
-std::shared_ptr<void> DeviceWorkspace::allocate(std::size_t bytes) const { return allocate_device(bytes); }
+std::shared_ptr<void> DeviceWorkspace::allocate(std::size_t bytes) const { return allocate_lasting(bytes); }
 
 void DeviceWorkspace::download(void* to, const void* from, std::size_t bytes) const {
   stream_.copy(to, from, bytes);

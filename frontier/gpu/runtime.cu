@@ -1,6 +1,10 @@
 #include <brushfire/frontier/error.hpp>
 #include <brushfire/frontier/gpu/runtime.cuh>
 
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <mutex>
 #include <string>
 
 namespace brushfire::detail::gpu {
@@ -11,6 +15,64 @@ void release(cudaError_t status) {
   if (status != cudaSuccess) cudaGetLastError();
 }
 
+/// The library's memory on one card. cudaFree would wait for every stream of the process; a pool does not.
+struct Pool {
+  cudaMemPool_t handle = nullptr;
+  cudaStream_t stream = nullptr;
+};
+
+Pool make_pool(int device) {
+  Pool pool;
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location = {cudaMemLocationTypeDevice, device};
+  check(cudaMemPoolCreate(&pool.handle, &properties), "creating a memory pool");
+  std::uint64_t kept_bytes = 64 << 20;  // so that small temporaries cost no trip to the driver
+  check(cudaMemPoolSetAttribute(pool.handle, cudaMemPoolAttrReleaseThreshold, &kept_bytes),
+        "creating a memory pool");
+  int waits_for_other_streams = 0;
+  check(cudaMemPoolSetAttribute(pool.handle, cudaMemPoolReuseAllowInternalDependencies,
+                                &waits_for_other_streams),
+        "creating a memory pool");
+  check(cudaStreamCreateWithFlags(&pool.stream, cudaStreamNonBlocking), "creating a stream");
+  return pool;
+}
+
+/// What lasts as long as the process. It is never destroyed, since static objects may hold memory.
+struct Stock {
+  std::mutex mutex;
+  std::map<int, Pool> pools;
+  std::multimap<std::size_t, void*> pinned;  ///< Idle blocks, by size: cudaFreeHost also waits for the card.
+};
+
+Stock& stock() {
+  static auto* const stock = new Stock;
+  return *stock;
+}
+
+Pool current_pool() {
+  const int device = current_device();
+  const std::scoped_lock lock(stock().mutex);
+  if (!stock().pools.contains(device)) stock().pools[device] = make_pool(device);
+  return stock().pools[device];
+}
+
+std::shared_ptr<void> allocate_between(std::size_t bytes, cudaStream_t first, cudaStream_t last) {
+  void* memory = nullptr;
+  const cudaError_t status =
+      cudaMallocFromPoolAsync(&memory, bytes == 0 ? 1 : bytes, current_pool().handle, first);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    throw ResourceError("out of GPU memory: " + std::to_string((bytes >> 20) + 1) +
+                        " MiB more are needed, and " + std::to_string(free_bytes() >> 20) + " MiB are free");
+  }
+  check(status, "allocating memory");
+  return {memory, [device = current_device(), last](void* held) {
+            const DeviceScope scope(device);
+            release(cudaFreeAsync(held, last));
+          }};
+}
+
 }  // namespace
 
 void check(cudaError_t status, const char* doing) {
@@ -19,30 +81,76 @@ void check(cudaError_t status, const char* doing) {
   throw ResourceError(std::string("the GPU failed while ") + doing + ": " + cudaGetErrorString(status));
 }
 
-std::shared_ptr<void> allocate_device(std::size_t bytes) {
-  void* memory = nullptr;
-  const cudaError_t status = cudaMalloc(&memory, bytes == 0 ? 1 : bytes);
-  if (status == cudaErrorMemoryAllocation) {
-    cudaGetLastError();
-    std::size_t free = 0;
-    std::size_t total = 0;
-    check(cudaMemGetInfo(&free, &total), "measuring its memory");
-    throw ResourceError("out of GPU memory: " + std::to_string((bytes >> 20) + 1) +
-                        " MiB more are needed, and " + std::to_string(free >> 20) + " MiB are free");
-  }
-  check(status, "allocating memory");
-  return {memory, [](void* held) { release(cudaFree(held)); }};
+int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device), "starting");
+  return device;
+}
+
+DeviceScope::DeviceScope(int device) noexcept : device_(device), before_(device) {
+  release(cudaGetDevice(&before_));
+  if (before_ != device_) release(cudaSetDevice(device_));
+}
+
+DeviceScope::~DeviceScope() {
+  if (before_ != device_) release(cudaSetDevice(before_));
+}
+
+std::optional<int> device_of(const void* address) {
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, address), "locating an array");
+  if (attributes.type != cudaMemoryTypeDevice && attributes.type != cudaMemoryTypeManaged)
+    return std::nullopt;
+  return attributes.device;
+}
+
+std::size_t free_bytes() {
+  // A pool gives back what was freed only when a stream is waited for.
+  const Pool pool = current_pool();
+  check(cudaStreamSynchronize(pool.stream), "measuring its memory");
+  check(cudaMemPoolTrimTo(pool.handle, 0), "measuring its memory");
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "measuring its memory");
+  return free;
+}
+
+std::shared_ptr<void> allocate_device(std::size_t bytes, cudaStream_t stream) {
+  return allocate_between(bytes, stream, stream);
+}
+
+std::shared_ptr<void> allocate_lasting(std::size_t bytes) {
+  cudaStream_t stream = current_pool().stream;
+  auto memory = allocate_between(bytes, stream, cudaStreamLegacy);
+  check(cudaStreamSynchronize(stream), "allocating memory");
+  return memory;
 }
 
 std::shared_ptr<void> allocate_pinned(std::size_t bytes) {
+  bytes = std::bit_ceil(std::max<std::size_t>(bytes, 4096));
   void* memory = nullptr;
-  check(cudaMallocHost(&memory, bytes == 0 ? 1 : bytes), "allocating pinned memory");
-  return {memory, [](void* held) { release(cudaFreeHost(held)); }};
+  {
+    const std::scoped_lock lock(stock().mutex);
+    if (const auto idle = stock().pinned.extract(bytes)) memory = idle.mapped();
+  }
+  if (memory == nullptr)
+    check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable), "allocating pinned memory");
+  return {memory, [bytes](void* held) {
+            const std::scoped_lock lock(stock().mutex);
+            stock().pinned.emplace(bytes, held);
+          }};
 }
 
-Stream::Stream() { check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "creating a stream"); }
+Stream::Stream(std::optional<cudaStream_t> borrowed)
+    : stream_(borrowed.value_or(nullptr)), owned_(!borrowed) {
+  if (owned_) check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "creating a stream");
+}
 
-Stream::~Stream() { release(cudaStreamDestroy(stream_)); }
+Stream::~Stream() {
+  if (!owned_) return;
+  release(cudaStreamSynchronize(stream_));  // an exception may have left kernels running
+  release(cudaStreamDestroy(stream_));
+}
 
 void Stream::wait() const { check(cudaStreamSynchronize(stream_), "running a kernel"); }
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <type_traits>
 
 // Checked, owning forms of the CUDA runtime calls that the library makes.
@@ -13,16 +14,45 @@ namespace brushfire::detail::gpu {
 /// Throws ResourceError, saying what was being done, unless `status` is success.
 void check(cudaError_t status, const char* doing);
 
-/// Uninitialised device memory. Throws ResourceError with the size needed and the size free.
-std::shared_ptr<void> allocate_device(std::size_t bytes);
+int current_device();
 
-/// Host memory that kernels can read and write directly.
+/// Makes a card the calling thread's current one, until the end of the scope.
+class DeviceScope {
+ public:
+  explicit DeviceScope(int device) noexcept;
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope();
+
+ private:
+  int device_;
+  int before_;
+};
+
+/// The card whose memory holds `address`; nothing for host memory.
+std::optional<int> device_of(const void* address);
+
+/// What can still be allocated on the current card.
+std::size_t free_bytes();
+
+// Memory is uninitialised, and freeing it never waits for the card. A lack of it throws ResourceError with
+// the size needed and the size free.
+
+/// Device memory that is allocated and freed in the order of `stream`, which must outlive it.
+std::shared_ptr<void> allocate_device(std::size_t bytes, cudaStream_t stream);
+
+/// Device memory for any stream. It is freed in the order of the default stream, so wait for any non-blocking
+/// stream that uses it before dropping it.
+std::shared_ptr<void> allocate_lasting(std::size_t bytes);
+
+/// Host memory that kernels can read and write directly. Wait for them before dropping it.
 std::shared_ptr<void> allocate_pinned(std::size_t bytes);
 
-/// A stream that never waits for the default stream.
+/// The caller's stream, or else one of its own that never waits for the default stream.
 class Stream {
  public:
-  Stream();
+  explicit Stream(std::optional<cudaStream_t> borrowed);
+  Stream() : Stream(std::nullopt) {}
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream();
@@ -43,7 +73,8 @@ class Stream {
   }
 
  private:
-  cudaStream_t stream_ = nullptr;
+  cudaStream_t stream_;
+  bool owned_;
 };
 
 struct Shape {
