@@ -17,6 +17,12 @@ __device__ inline unsigned thread_in_grid() { return blockIdx.x * blockDim.x + t
 __device__ inline unsigned threads_in_grid() { return gridDim.x * blockDim.x; }
 __device__ inline unsigned warps_in_grid() { return threads_in_grid() / kLanes; }
 
+// The blocks of a user's kernel may have two or three dimensions.
+__device__ inline unsigned threads_in_any_block() { return blockDim.x * blockDim.y * blockDim.z; }
+__device__ inline unsigned thread_in_any_block() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
 /// Consecutive numbers lie in different blocks, so that a little work spreads over all multiprocessors.
 __device__ inline unsigned warp_in_grid() { return warp_in_block() * gridDim.x + blockIdx.x; }
 

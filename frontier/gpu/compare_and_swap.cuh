@@ -1,0 +1,101 @@
+#pragma once
+
+#include <brushfire/frontier/detail/cell_bits.hpp>
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+// Compare-and-swap of up to 128 bits, in global or shared memory, from blocks of any shape.
+namespace brushfire::detail::gpu {
+
+template <class Bits>
+__device__ Bits load_bits(const Bits* cell) {
+  return *static_cast<const volatile Bits*>(cell);
+}
+
+/// Loads and stores of 128 bits are atomic from Volta on; only the compare-and-swap waited for Hopper.
+__device__ inline Bits128 load_bits(const Bits128* cell) {
+  Bits128 bits{};
+  asm volatile("{ .reg .b128 bits; ld.relaxed.gpu.b128 bits, [%2]; mov.b128 {%0, %1}, bits; }"
+               : "=l"(bits.low), "=l"(bits.high)
+               : "l"(cell)
+               : "memory");
+  return bits;
+}
+
+/// Stores `next` if the cell holds `seen`. It may also fail for no reason.
+template <class Bits>
+__device__ bool try_swap(Bits* cell, Bits seen, Bits next) {
+  return atomicCAS(cell, seen, next) == seen;
+}
+
+__device__ inline bool try_swap(Bits128* cell, Bits128 seen, Bits128 next) {
+#if __CUDA_ARCH__ >= 900
+  return atomicCAS(cell, seen, next) == seen;
+#else
+  // Writers take a lock that the address picks. Nobody waits for one, so no warp can deadlock.
+  constexpr unsigned kLocks = 16381;  // prime, so that strided cells spread out
+  static unsigned locks[kLocks];
+  unsigned* lock = &locks[reinterpret_cast<std::uintptr_t>(cell) / sizeof(Bits128) % kLocks];
+  if (atomicExch(lock, 1U) != 0) return false;
+  __threadfence();  // the last holder's store is seen
+  const bool unchanged = load_bits(cell) == seen;
+  if (unchanged) {
+    asm volatile("{ .reg .b128 bits; mov.b128 bits, {%1, %2}; st.relaxed.gpu.b128 [%0], bits; }" ::"l"(cell),
+                 "l"(next.low), "l"(next.high)
+                 : "memory");
+  }
+  __threadfence();  // the next holder sees this store
+  atomicExch(lock, 0U);
+  return unchanged;
+#endif
+}
+
+template <class Bits>
+__device__ Bits shuffle_bits(unsigned lanes, Bits bits, int source) {
+  if constexpr (sizeof(Bits) == 16) {
+    return {__shfl_sync(lanes, bits.low, source), __shfl_sync(lanes, bits.high, source)};
+  } else {
+    return __shfl_sync(lanes, bits, source);
+  }
+}
+
+/// Only one swap can win each trip to memory, so threads that all retry at once take quadratic time. The
+/// lanes that want one cell therefore pass its value from hand to hand and swap once, and losers back off.
+template <class T, class Change>
+__device__ T change_in_turns(BitsOf<T>* cell, Change& change) {
+  constexpr unsigned kLongestPause = 1U << 17;  // nanoseconds
+  int own_lane = 0;
+  asm("mov.u32 %0, %%laneid;" : "=r"(own_lane));
+  const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<std::uintptr_t>(cell));
+  const int leader = __ffs(static_cast<int>(peers)) - 1;
+  for (unsigned pause = 128;; pause = pause < kLongestPause ? 2 * pause : pause) {
+    const BitsOf<T> seen = shuffle_bits(peers, load_bits(cell), leader);
+    BitsOf<T> before = seen;
+    BitsOf<T> next = seen;
+    for (unsigned waiting = peers; waiting != 0; waiting &= waiting - 1) {
+      const int turn = __ffs(static_cast<int>(waiting)) - 1;
+      if (own_lane == turn) {
+        before = next;
+        if (T value = from_bits<T>(next); change(value)) next = to_bits(value);
+      }
+      next = shuffle_bits(peers, next, turn);
+    }
+    if (__any_sync(peers, own_lane == leader && (next == seen || try_swap(cell, seen, next))))
+      return from_bits<T>(before);
+    __nanosleep(pause);
+  }
+}
+
+/// As `cpu::change_atomically`.
+template <class T, class Change>
+__device__ T change_atomically(T* cell, Change change) {
+  auto* bits = reinterpret_cast<BitsOf<T>*>(cell);
+  const BitsOf<T> seen = load_bits(bits);
+  T value = from_bits<T>(seen);
+  if (!change(value) || try_swap(bits, seen, to_bits(value))) return from_bits<T>(seen);
+  return change_in_turns<T>(bits, change);
+}
+
+}  // namespace brushfire::detail::gpu
