@@ -5,99 +5,146 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <cmath>
 
 namespace brushfire {
 namespace {
 
+using detail::Arcs;
+using detail::Exact;
 using detail::kNoPath;
-using detail::kPast63Bits;
 using Fault = std::optional<std::string>;
 
 // Below this many arcs, starting threads costs more than the loop.
 constexpr std::uint64_t kSerialArcs = std::uint64_t{1} << 16;
+// Bellman-Ford relaxes this many arcs in about a second.
+constexpr double kQuickRelaxations = 1 << 28;
 
 template <class Distance>
-std::string spell(Distance distance) {
-  if (distance == kUnreached<Distance>) return "unreached";
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), distance).ptr};
+using LengthFor = std::conditional_t<std::is_integral_v<Distance>, Exact, double>;
+
+bool past_63_bits(Exact length) {
+  constexpr Exact kLargest = std::numeric_limits<std::int64_t>::max();
+  return length != kNoPath<Exact> && (length > kLargest || length < -kLargest);
+}
+bool past_63_bits(double /*length*/) { return false; }
+
+template <class Distance>
+LengthFor<Distance> as_length(Distance distance) {
+  return distance == kUnreached<Distance> ? kNoPath<LengthFor<Distance>> : distance;
 }
 
-template <class Length, class Distance>
-Fault compare(const std::vector<Length>& reference, const Array<Distance>& distances,
-              const VertexNamer& name) {
-  if constexpr (std::is_integral_v<Length> != std::is_integral_v<Distance>) {
-    return std::is_integral_v<Length> ? "the distances should be integers"
-                                      : "the distances should be doubles";
-  } else {
-    for (Vertex v = 0; v < reference.size(); ++v) {
-      if constexpr (std::is_integral_v<Length>) {
-        if (reference[v] == kPast63Bits) return "the distance of vertex " + name(v) + " is past 63 bits";
-      }
-      const auto right =
-          reference[v] == kNoPath<Length> ? kUnreached<Distance> : static_cast<Distance>(reference[v]);
-      if (std::bit_cast<std::uint64_t>(right) != std::bit_cast<std::uint64_t>(distances[v])) {
-        return "the distance of vertex " + name(v) + " is " + spell(distances[v]) +
-               ", but Boost.Graph finds " + spell(right);
-      }
+bool same(Exact a, Exact b) { return a == b; }
+bool same(double a, double b) { return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b); }
+
+template <class Length>
+std::string spell(Length length) {
+  if (length == kNoPath<Length>) return "unreached";
+  if (past_63_bits(length)) return "past 63 bits";
+  using Printed = std::conditional_t<std::is_floating_point_v<Length>, double, std::int64_t>;
+  std::array<char, 32> text{};
+  return {text.data(),
+          std::to_chars(text.data(), text.data() + text.size(), static_cast<Printed>(length)).ptr};
+}
+
+/// What every check starts from.
+struct Question {
+  Question(const Graph& graph, Metric metric, std::span<const Vertex> from, const VertexNamer& namer)
+      : arcs(graph, metric == Metric::kHops ? Weights() : graph.weights()),
+        sources(from),
+        is_source(graph.vertices()),
+        name(namer ? namer : [](Vertex v) { return std::to_string(v); }) {
+    fault = arcs.usable() ? find_stranger("source", sources) : "a weight is NaN or minus infinity";
+    if (fault) return;
+    for (const Vertex source : sources) is_source[source] = true;
+  }
+
+  [[nodiscard]] Fault find_stranger(const std::string& role, std::span<const Vertex> list) const {
+    for (const Vertex v : list) {
+      if (v >= arcs.vertices()) return role + " " + std::to_string(v) + " is no vertex";
     }
     return std::nullopt;
   }
+
+  /// Calls `check` with the array in `distances`, if nothing is wrong so far and it has the right shape.
+  template <class Check>
+  Fault with(const Distances& distances, Check check) const {
+    if (fault) return fault;
+    if (std::visit([](const auto& array) { return array.size(); }, distances) != arcs.vertices()) {
+      return "there is not one distance for each vertex";
+    }
+    if (std::holds_alternative<Array<double>>(distances) != arcs.real()) {
+      return arcs.real() ? "the distances should be doubles" : "the distances should be integers";
+    }
+    return std::visit(check, distances);
+  }
+
+  Arcs arcs;
+  std::span<const Vertex> sources;
+  std::vector<bool> is_source;
+  VertexNamer name;
+  Fault fault;
+};
+
+/// Which vertices a search of this extent reaches.
+template <class Length>
+std::vector<bool> find_within(const std::vector<Length>& right, const Extent& extent) {
+  Length farthest = extent.targets.empty() ? kNoPath<Length> : right[extent.targets.front()];
+  for (const Vertex target : extent.targets) farthest = std::max(farthest, right[target]);
+  // A long double holds every 64-bit integer and every double exactly.
+  auto limit = std::numeric_limits<long double>::infinity();
+  if (const auto* whole = std::get_if<std::int64_t>(&extent.max_distance)) limit = *whole;
+  if (const auto* real = std::get_if<double>(&extent.max_distance)) limit = *real;
+  std::vector<bool> within(right.size());
+  for (Vertex v = 0; v < right.size(); ++v) {
+    within[v] =
+        right[v] != kNoPath<Length> && right[v] <= farthest && static_cast<long double>(right[v]) <= limit;
+  }
+  return within;
+}
+
+template <class Length, class Distance>
+Fault compare(const std::vector<Length>& right, const std::vector<bool>& within,
+              const Array<Distance>& distances, const VertexNamer& name) {
+  for (Vertex v = 0; v < right.size(); ++v) {
+    if (within[v] && past_63_bits(right[v])) return "the distance of vertex " + name(v) + " is past 63 bits";
+    if (same(as_length(distances[v]), within[v] ? right[v] : kNoPath<Length>)) continue;
+    const bool beyond = !within[v] && right[v] != kNoPath<Length>;
+    return "the distance of vertex " + name(v) + " is " + spell(as_length(distances[v])) +
+           ", but Boost.Graph finds " + spell(right[v]) + (beyond ? ", which is beyond the limit" : "");
+  }
+  return std::nullopt;
 }
 
 /// The best arc into a vertex from its parent. There may be several, in parallel.
 enum class Link : std::uint8_t { kNone, kSlack, kTight };
 
-int weight_of(std::monostate, std::uint64_t) { return 1; }
-template <class Weight>
-Weight weight_of(const Array<const Weight>& weights, std::uint64_t arc) {
-  return weights[arc];
-}
-
-template <class Length, class OffsetArray, class WeightArray>
-std::vector<Link> find_links(const Graph& graph, const OffsetArray& offsets, const WeightArray& weights,
-                             const std::vector<Length>& distances, std::span<const Vertex> parents) {
-  std::vector<Link> links(graph.vertices(), Link::kNone);
+template <class Length>
+std::vector<Link> find_links(const Arcs& arcs, const std::vector<Length>& right,
+                             std::span<const Vertex> parents) {
+  std::vector<Link> links(arcs.vertices(), Link::kNone);
   // Only the thread that has a vertex's parent writes its link.
-#pragma omp parallel for schedule(dynamic, 1024) if (graph.arcs() > kSerialArcs)
-  for (Vertex from = 0; from < graph.vertices(); ++from) {
-    for (std::uint64_t arc = offsets[from]; arc < offsets[from + 1]; ++arc) {
-      const Vertex to = graph.targets()[arc];
+#pragma omp parallel for schedule(dynamic, 1024) if (arcs.count() > kSerialArcs)
+  for (Vertex from = 0; from < arcs.vertices(); ++from) {
+    for (std::uint64_t arc = arcs.begin(from); arc < arcs.end(from); ++arc) {
+      const Vertex to = arcs.target(arc);
       if (parents[to] != from) continue;
-      const bool tight = distances[from] != kNoPath<Length> &&
-                         distances[from] + static_cast<Length>(weight_of(weights, arc)) == distances[to];
+      const bool tight =
+          right[from] != kNoPath<Length> && right[from] + arcs.length<Length>(arc) == right[to];
       links[to] = std::max(links[to], tight ? Link::kTight : Link::kSlack);
     }
   }
   return links;
 }
 
-template <class Length>
-Fault check_links(const std::vector<Length>& distances, const std::vector<Link>& links,
-                  const std::vector<bool>& is_source, std::span<const Vertex> parents,
-                  const VertexNamer& name) {
-  for (Vertex v = 0; v < parents.size(); ++v) {
-    if (is_source[v]) {
-      if (parents[v] != v) return "source " + name(v) + " is not its own parent";
-    } else if (distances[v] == kNoPath<Length>) {
-      if (parents[v] != kNoVertex) return "vertex " + name(v) + " is unreached, but has a parent";
-    } else if (parents[v] >= parents.size()) {
-      return "vertex " + name(v) + " is reached, but has no parent";
-    } else if (links[v] != Link::kTight) {
-      return "the parent of vertex " + name(v) + " is " + name(parents[v]) +
-             (links[v] == Link::kNone ? ", which has no arc to it" : ", whose arc to it is slack");
-    }
-  }
-  return std::nullopt;
-}
-
-/// Tight arcs can still close a cycle, where weights are zero or rounding swallows them.
-Fault find_cycle(std::vector<bool> rooted, std::span<const Vertex> parents, const VertexNamer& name) {
+/// Tight arcs can still close a cycle, where weights sum to zero or rounding swallows them.
+Fault find_unrooted(std::vector<bool> rooted, std::span<const Vertex> parents, const VertexNamer& name) {
   std::vector<bool> walked(parents.size());
   for (Vertex start = 0; start < parents.size(); ++start) {
     if (parents[start] == kNoVertex) continue;
     for (Vertex v = start; !rooted[v]; v = parents[v]) {
       if (walked[v]) return "the parents form a cycle through vertex " + name(v);
+      if (parents[v] == kNoVertex) return "vertex " + name(v) + " is an ancestor, but has no parent";
       walked[v] = true;
     }
     for (Vertex v = start; !rooted[v]; v = parents[v]) rooted[v] = true;
@@ -105,44 +152,176 @@ Fault find_cycle(std::vector<bool> rooted, std::span<const Vertex> parents, cons
   return std::nullopt;
 }
 
-bool has_negative_or_nan(std::monostate) { return false; }
-template <class Weight>
-bool has_negative_or_nan(const Array<const Weight>& weights) {
-  return !std::all_of(weights.begin(), weights.end(), [](Weight weight) { return weight >= 0; });
+template <class Length>
+Fault check_tree(const Question& question, const std::vector<Length>& right, const std::vector<bool>& within,
+                 std::span<const Vertex> parents) {
+  if (parents.size() != right.size()) return "there is not one parent for each vertex";
+  const VertexNamer& name = question.name;
+  const std::vector<Link> links = find_links(question.arcs, right, parents);
+  std::vector<bool> roots(right.size());
+  for (Vertex v = 0; v < parents.size(); ++v) {
+    if (!within[v] && parents[v] == kNoVertex) continue;
+    if (!within[v] && !(question.arcs.negative() && right[v] != kNoPath<Length>)) {
+      return "vertex " + name(v) + " is unreached, but has a parent";
+    }
+    roots[v] = question.is_source[v] && right[v] == 0;
+    if (roots[v]) {
+      if (parents[v] != v) return "source " + name(v) + " is not its own parent";
+    } else if (parents[v] >= parents.size()) {
+      return "vertex " + name(v) + " is reached, but has no parent";
+    } else if (links[v] != Link::kTight) {
+      return "the parent of vertex " + name(v) + " is " + name(parents[v]) +
+             (links[v] == Link::kNone ? ", which has no arc to it" : ", whose arc to it is slack");
+    }
+  }
+  return find_unrooted(std::move(roots), parents, name);
+}
+
+template <class Length>
+struct Walk {
+  Fault fault;
+  Length length = 0;
+  double magnitude = 0;  ///< The sum of the weights without their signs.
+};
+
+/// Follows distinct vertices over the lightest arcs between them, and back to the first if `closed`.
+template <class Length>
+Walk<Length> follow(const Question& question, std::span<const Vertex> stops, bool closed) {
+  Walk<Length> walk{question.find_stranger("stop", stops)};
+  std::vector<bool> passed(question.arcs.vertices());
+  for (std::size_t i = 0; i < stops.size() && !walk.fault; ++i) {
+    if (passed[stops[i]]) return {"vertex " + question.name(stops[i]) + " is passed twice"};
+    passed[stops[i]] = true;
+    if (i + 1 == stops.size() && !closed) break;
+    const Vertex next = stops[(i + 1) % stops.size()];
+    const auto weight = question.arcs.lightest<Length>(stops[i], next);
+    if (weight == kNoPath<Length>) {
+      return {"there is no arc from " + question.name(stops[i]) + " to " + question.name(next)};
+    }
+    walk.length += weight;
+    walk.magnitude += std::abs(static_cast<double>(weight));
+  }
+  return walk;
+}
+
+/// The vertices to which tight arcs lead from their origin, through vertices of that origin alone.
+template <class Distance>
+std::vector<bool> trace_origins(const Question& question, const Array<Distance>& distances,
+                                std::span<const Vertex> origins) {
+  const Arcs& arcs = question.arcs;
+  std::vector<bool> traced(origins.size());
+  std::vector<Vertex> pending;
+  const auto trace = [&](Vertex v, Vertex origin, LengthFor<Distance> length) {
+    if (traced[v] || origins[v] != origin || length != as_length(distances[v])) return;
+    traced[v] = true;
+    pending.push_back(v);
+  };
+  for (const Vertex source : question.sources) trace(source, source, 0);
+  while (!pending.empty()) {
+    const Vertex from = pending.back();
+    pending.pop_back();
+    for (std::uint64_t arc = arcs.begin(from); arc < arcs.end(from); ++arc) {
+      trace(arcs.target(arc), origins[from], distances[from] + arcs.length<LengthFor<Distance>>(arc));
+    }
+  }
+  return traced;
+}
+
+template <class Distance>
+Fault check_origins(const Question& question, const Array<Distance>& distances,
+                    std::span<const Vertex> origins) {
+  if (origins.size() != distances.size()) return "there is not one origin for each vertex";
+  const VertexNamer& name = question.name;
+  for (Vertex v = 0; v < origins.size(); ++v) {
+    if (distances[v] == kUnreached<Distance>) {
+      if (origins[v] != kNoVertex) return "vertex " + name(v) + " is unreached, but has an origin";
+    } else if (origins[v] >= origins.size() || !question.is_source[origins[v]]) {
+      return "the origin of vertex " + name(v) + " is no source";
+    }
+  }
+  // One pass proves most origins. Each of the others gets a search of its own.
+  std::vector<bool> proven = trace_origins(question, distances, origins);
+  for (Vertex first = 0; first < origins.size(); ++first) {
+    if (proven[first] || origins[first] == kNoVertex) continue;
+    const auto right =
+        detail::reference_distances<LengthFor<Distance>>(question.arcs, origins.subspan(first, 1));
+    if (!right) return "source " + name(origins[first]) + " reaches a negative cycle";
+    for (Vertex v = first; v < origins.size(); ++v) {
+      if (origins[v] != origins[first]) continue;
+      proven[v] = same((*right)[v], as_length(distances[v]));
+      if (proven[v]) continue;
+      return "the origin of vertex " + name(v) + " is " + name(origins[v]) + ", from which it is " +
+             spell((*right)[v]) + " and not " + spell(as_length(distances[v]));
+    }
+  }
+  return std::nullopt;
+}
+
+template <class Length>
+Fault check_cycle(const Question& question, std::span<const Vertex> cycle) {
+  const Arcs& arcs = question.arcs;
+  if (cycle.empty()) return "the cycle is empty";
+  const Walk<Length> walk = follow<Length>(question, cycle, true);
+  if (walk.fault) return walk.fault;
+  const double rounding = arcs.real() ? walk.magnitude * static_cast<double>(cycle.size()) *
+                                            std::numeric_limits<double>::epsilon()
+                                      : 0;
+  const auto sum = static_cast<double>(walk.length);
+  if (sum >= rounding) return "the cycle's weights sum to " + spell(walk.length);
+  if (!detail::reaches(arcs, question.sources, cycle.front())) return "no source reaches the cycle";
+  const bool quick = static_cast<double>(arcs.count()) * arcs.vertices() <= kQuickRelaxations;
+  if ((quick || sum > -rounding) && detail::reference_distances<Length>(arcs, question.sources)) {
+    return "Boost.Graph finds no negative cycle";
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
 Fault find_fault(const Graph& graph, Metric metric, std::span<const Vertex> sources,
-                 const Distances& distances, std::span<const Vertex> parents, const VertexNamer& name) {
-  const VertexNamer namer = name ? name : [](Vertex v) { return std::to_string(v); };
-  const Weights weights = metric == Metric::kHops ? Weights() : graph.weights();
-  if (std::visit([](const auto& array) { return array.size(); }, distances) != graph.vertices()) {
-    return "there is not one distance for each vertex";
-  }
-  if (!parents.empty() && parents.size() != graph.vertices())
-    return "there is not one parent for each vertex";
-  if (std::visit([](const auto& array) { return has_negative_or_nan(array); }, weights)) {
-    return "a weight is negative or NaN, which Dijkstra's algorithm cannot check";
-  }
-  std::vector<bool> is_source(graph.vertices());
-  for (const Vertex source : sources) {
-    if (source >= graph.vertices()) return "source " + std::to_string(source) + " is no vertex";
-    is_source[source] = true;
-  }
+                 const Distances& distances, std::span<const Vertex> parents, const VertexNamer& name,
+                 const Extent& extent) {
+  const Question question(graph, metric, sources, name);
+  return question.with(distances, [&]<class Distance>(const Array<Distance>& given) -> Fault {
+    if (Fault fault = question.find_stranger("target", extent.targets)) return fault;
+    const auto right = detail::reference_distances<LengthFor<Distance>>(question.arcs, sources);
+    if (!right) return "there are distances, but Boost.Graph finds that a source reaches a negative cycle";
+    const std::vector<bool> within = find_within(*right, extent);
+    const Fault fault = compare(*right, within, given, question.name);
+    return fault || parents.empty() ? fault : check_tree(question, *right, within, parents);
+  });
+}
 
-  const auto reference = detail::reference_distances(graph, weights, sources);
-  Fault fault = std::visit([&](const auto& right, const auto& given) { return compare(right, given, namer); },
-                           reference, distances);
-  if (fault || parents.empty()) return fault;
+Fault find_route_fault(const Graph& graph, Metric metric, std::span<const Vertex> sources,
+                       const Distances& distances, Vertex target, std::span<const Vertex> route,
+                       const VertexNamer& name) {
+  const Question question(graph, metric, sources, name);
+  return question.with(distances, [&]<class Distance>(const Array<Distance>& given) -> Fault {
+    if (Fault fault = question.find_stranger("target", std::span(&target, 1))) return fault;
+    const std::string subject = "the route to " + question.name(target);
+    if (route.empty()) return given[target] == kUnreached<Distance> ? Fault() : subject + " is missing";
+    const auto walk = follow<LengthFor<Distance>>(question, route, false);
+    if (walk.fault) return subject + " is broken: " + *walk.fault;
+    if (!question.is_source[route.front()]) return subject + " does not start at a source";
+    if (route.back() != target) return subject + " ends at " + question.name(route.back());
+    if (same(walk.length, as_length(given[target]))) return std::nullopt;
+    return subject + " is " + spell(walk.length) + " long, but its distance is " +
+           spell(as_length(given[target]));
+  });
+}
 
-  const auto links =
-      std::visit([&](const auto& offsets, const auto& array,
-                     const auto& right) { return find_links(graph, offsets, array, right, parents); },
-                 graph.offsets(), weights, reference);
-  fault = std::visit([&](const auto& right) { return check_links(right, links, is_source, parents, namer); },
-                     reference);
-  return fault ? fault : find_cycle(is_source, parents, namer);
+Fault find_origin_fault(const Graph& graph, Metric metric, std::span<const Vertex> sources,
+                        const Distances& distances, std::span<const Vertex> origins,
+                        const VertexNamer& name) {
+  const Question question(graph, metric, sources, name);
+  return question.with(distances, [&](const auto& given) { return check_origins(question, given, origins); });
+}
+
+Fault find_cycle_fault(const Graph& graph, std::span<const Vertex> sources, std::span<const Vertex> cycle,
+                       const VertexNamer& name) {
+  const Question question(graph, Metric::kWeights, sources, name);
+  if (question.fault) return question.fault;
+  return question.arcs.real() ? check_cycle<double>(question, cycle) : check_cycle<Exact>(question, cycle);
 }
 
 }  // namespace brushfire

@@ -127,5 +127,126 @@ TEST(Validator, NamesVerticesAsTheCallerAsks) {
   EXPECT_THAT(fault.value_or(""), HasSubstr("vertex b is 3"));
 }
 
+/// 0→1 (5), 0→2 (1), 1→2 (-6), 2→3 (2); and out of reach, the negative cycle 4→5 (-3), 5→4 (1), with 5→0 (0).
+Graph downhill() {
+  return make_graph({0, 2, 3, 4, 4, 5, 7}, {1, 2, 2, 3, 5, 4, 0}, Integers{5, 1, -6, 2, -3, 1, 0});
+}
+
+std::string verdict_within(const Graph& graph, const Extent& extent, const Integers& distances,
+                           const Vertices& parents = {}) {
+  return find_fault(graph, Metric::kWeights, Vertices{0}, Array<std::int64_t>::copy_of(distances), parents,
+                    {}, extent)
+      .value_or("right");
+}
+
+TEST(Validator, ChecksNegativeWeightsBesideACycleOutOfReach) {
+  EXPECT_EQ(verdict(downhill(), {0}, Integers{0, 5, -1, 1, kFar, kFar}, {0, 0, 1, 2, kNoVertex, kNoVertex}),
+            "right");
+  EXPECT_THAT(verdict(downhill(), {0}, Integers{0, 5, 1, 3, kFar, kFar}), HasSubstr("finds -1"));
+  EXPECT_THAT(verdict(downhill(), {4}, Integers{-3, 2, -4, -2, 0, -3}), HasSubstr("negative cycle"));
+  const Graph real = make_graph({0, 1, 2, 2}, {1, 2}, Reals{0.1, -0.3});
+  EXPECT_EQ(verdict(real, {0}, Reals{0, 0.1, 0.1 - 0.3}, {0, 0, 1}), "right");
+  EXPECT_THAT(verdict(real, {0}, Reals{0, 0.1, -0.2}), HasSubstr("finds -0.19999999999999998"));
+}
+
+TEST(Validator, WantsAnotherParentForASourceBelowZero) {
+  const Integers distances{0, 5, -1, 1, kFar, kFar};
+  EXPECT_EQ(verdict(downhill(), {0, 2}, distances, {0, 0, 1, 2, kNoVertex, kNoVertex}), "right");
+  EXPECT_THAT(verdict(downhill(), {0, 2}, distances, {0, 0, 2, 2, kNoVertex, kNoVertex}),
+              HasSubstr("parent of vertex 2"));
+}
+
+TEST(Validator, CatchesADistanceBelow63Bits) {
+  const Graph graph = make_graph({0, 1, 2, 2}, {1, 2}, Integers{-kLargest, -1});
+  EXPECT_THAT(verdict(graph, {0}, Integers{0, -kLargest, kFar}), HasSubstr("vertex 2 is past 63 bits"));
+}
+
+TEST(Validator, RefusesWeightsThatHaveNoOrder) {
+  for (const double weight : {-kInfinity, std::numeric_limits<double>::quiet_NaN()}) {
+    EXPECT_THAT(verdict(make_graph({0, 1, 1}, {1}, Reals{weight}), {0}, Reals{0, 0}), HasSubstr("NaN"));
+  }
+}
+
+TEST(Validator, WantsExactlyWhatLiesWithinTheMaxDistance) {
+  const Integers near{0, 2, kFar, kFar, kFar};
+  EXPECT_EQ(verdict_within(sample(), {.max_distance = 4.9}, near, {0, 0, kNoVertex, kNoVertex, kNoVertex}),
+            "right");
+  EXPECT_THAT(verdict_within(sample(), {.max_distance = 5}, near), HasSubstr("vertex 2 is unreached"));
+  EXPECT_THAT(verdict_within(sample(), {.max_distance = 1}, near), HasSubstr("beyond the limit"));
+  EXPECT_THAT(verdict_within(sample(), {.max_distance = 2}, near, {0, 0, 1, kNoVertex, kNoVertex}),
+              HasSubstr("unreached, but has a parent"));
+}
+
+TEST(Validator, WantsAllThatIsNoFartherThanTheFarthestTarget) {
+  const Integers all{0, 2, 5, 5, kFar};
+  EXPECT_EQ(verdict_within(sample(), {Vertices{1}}, {0, 2, kFar, kFar, kFar}), "right");
+  EXPECT_THAT(verdict_within(sample(), {Vertices{1}}, all), HasSubstr("beyond the limit"));
+  EXPECT_THAT(verdict_within(sample(), {Vertices{2, 1}}, {0, 2, 5, kFar, kFar}), HasSubstr("vertex 3"));
+  EXPECT_EQ(verdict_within(sample(), {Vertices{1, 4}}, all), "right");
+  EXPECT_EQ(verdict_within(sample(), {Vertices{4}, 2}, {0, 2, kFar, kFar, kFar}), "right");
+  EXPECT_THAT(verdict_within(sample(), {Vertices{5}}, all), HasSubstr("target 5 is no vertex"));
+}
+
+TEST(Validator, FollowsParentsBeyondTheLimitUnderNegativeWeights) {
+  const Integers near{0, kFar, -1, kFar, kFar, kFar};
+  EXPECT_EQ(verdict_within(downhill(), {.max_distance = 0}, near, {0, 0, 1, 2, kNoVertex, kNoVertex}),
+            "right");
+  EXPECT_EQ(verdict_within(downhill(), {.max_distance = 0}, near, {0, 0, 1, kNoVertex, kNoVertex, kNoVertex}),
+            "right");
+  EXPECT_THAT(verdict_within(downhill(), {.max_distance = 0}, near,
+                             {0, kNoVertex, 1, kNoVertex, kNoVertex, kNoVertex}),
+              HasSubstr("vertex 1 is an ancestor"));
+}
+
+TEST(Validator, ChecksARoute) {
+  const auto judge = [](Vertex target, const Vertices& route) {
+    return find_route_fault(sample(), Metric::kWeights, Vertices{0},
+                            Array<std::int64_t>::copy_of(Integers{0, 2, 5, 5, kFar}), target, route)
+        .value_or("right");
+  };
+  EXPECT_EQ(judge(3, {0, 1, 2, 3}), "right");
+  EXPECT_EQ(judge(0, {0}), "right");
+  EXPECT_EQ(judge(4, {}), "right");
+  EXPECT_THAT(judge(3, {}), HasSubstr("missing"));
+  EXPECT_THAT(judge(3, {0, 2, 3}), HasSubstr("is 9 long"));
+  EXPECT_THAT(judge(3, {0, 1, 3}), HasSubstr("no arc from 1 to 3"));
+  EXPECT_THAT(judge(3, {1, 2, 3}), HasSubstr("does not start at a source"));
+  EXPECT_THAT(judge(3, {0, 1, 2}), HasSubstr("ends at 2"));
+  EXPECT_THAT(judge(2, {0, 1, 2, 3, 2}), HasSubstr("passed twice"));
+  EXPECT_THAT(judge(3, {0, 9, 3}), HasSubstr("9 is no vertex"));
+}
+
+TEST(Validator, AcceptsAnyNearestSourceAsOrigin) {
+  // 0→2 (1), 1→2 (1), 2→3 (1), 1→4 (1), 0→4 (2), and 5 alone.
+  const Graph graph = make_graph({0, 2, 4, 5, 5, 5, 5}, {2, 4, 2, 4, 3}, Integers{1, 2, 1, 1, 1});
+  const auto judge = [&](const Vertices& origins) {
+    return find_origin_fault(graph, Metric::kWeights, Vertices{0, 1},
+                             Array<std::int64_t>::copy_of(Integers{0, 0, 1, 2, 1, kFar}), origins)
+        .value_or("right");
+  };
+  EXPECT_EQ(judge({0, 1, 0, 0, 1, kNoVertex}), "right");
+  EXPECT_EQ(judge({0, 1, 0, 1, 1, kNoVertex}), "right");
+  EXPECT_EQ(judge({0, 1, 0, 0, 0, kNoVertex}), "the origin of vertex 4 is 0, from which it is 2 and not 1");
+  EXPECT_THAT(judge({0, 0, 0, 0, 1, kNoVertex}), HasSubstr("from which it is unreached"));
+  EXPECT_THAT(judge({0, 1, 0, 2, 1, kNoVertex}), HasSubstr("is no source"));
+  EXPECT_THAT(judge({0, 1, 0, 0, 1, 0}), HasSubstr("unreached, but has an origin"));
+}
+
+TEST(Validator, ChecksANegativeCycle) {
+  const auto judge = [](const Graph& graph, Vertex source, const Vertices& cycle) {
+    return find_cycle_fault(graph, Vertices{source}, cycle).value_or("right");
+  };
+  EXPECT_EQ(judge(downhill(), 4, {5, 4}), "right");
+  EXPECT_EQ(judge(make_graph({0, 1}, {0}, Reals{-1e-300}), 0, {0}), "right");
+  EXPECT_EQ(judge(downhill(), 0, {4, 5}), "no source reaches the cycle");
+  EXPECT_EQ(judge(make_graph({0, 1, 2}, {1, 1}, Reals{kInfinity, -1}), 0, {1}),
+            "no source reaches the cycle");
+  EXPECT_EQ(judge(downhill(), 0, {1, 2}), "there is no arc from 2 to 1");
+  EXPECT_EQ(judge(sample(), 0, {2, 3}), "the cycle's weights sum to 0");
+  EXPECT_EQ(judge(make_graph({0, 1, 2}, {1, 0}, Reals{0.5, -0.5}), 0, {0, 1}),
+            "Boost.Graph finds no negative cycle");
+  EXPECT_EQ(judge(downhill(), 4, {}), "the cycle is empty");
+}
+
 }  // namespace
 }  // namespace brushfire
