@@ -16,7 +16,7 @@
 namespace brushfire {
 
 /// The callbacks run on the calling thread, must not use the context, and abandon the call if they throw.
-struct TableOptions {
+struct DistanceOptions {
   bool hops = false;  ///< Count arcs, and ignore the weights.
   /// Whatever is farther counts as unreached.
   std::variant<std::monostate, std::int64_t, double> max_distance{};
@@ -39,16 +39,16 @@ using RowCallback = std::function<void(std::size_t source_index, TableRow row)>;
 ///
 ///     distance_table(context, depots, shops, [&](std::size_t depot, TableRow row) { ... });
 void distance_table(Context& context, std::span<const Vertex> sources, TableTargets targets,
-                    const RowCallback& take, const TableOptions& options = {});
+                    const RowCallback& take, const DistanceOptions& options = {});
 
 /// Writes the rows one after another into `table`, which has exactly sources × targets entries. It lies in
 /// host memory, or for a graph on the GPU in either. Integer distances are rounded to the nearest double.
 void distance_table(Context& context, std::span<const Vertex> sources, TableTargets targets,
-                    std::span<double> table, const TableOptions& options = {});
+                    std::span<double> table, const DistanceOptions& options = {});
 
 /// The same in exact integers. Throws InputError if the distances are real.
 void distance_table(Context& context, std::span<const Vertex> sources, TableTargets targets,
-                    std::span<std::int64_t> table, const TableOptions& options = {});
+                    std::span<std::int64_t> table, const DistanceOptions& options = {});
 
 struct VertexPair {
   Vertex source;
@@ -57,6 +57,6 @@ struct VertexPair {
 
 /// The distance of each pair, in the order asked. Pairs that share a source share a search.
 Distances pair_distances(Context& context, std::span<const VertexPair> pairs,
-                         const TableOptions& options = {});
+                         const DistanceOptions& options = {});
 
 }  // namespace brushfire
