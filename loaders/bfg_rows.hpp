@@ -1,6 +1,7 @@
 #pragma once
 
 #include <brushfire/engine/graph.hpp>
+#include <brushfire/loaders/vertex_ids.hpp>
 
 #include <cstdint>
 #include <string>
@@ -23,5 +24,8 @@ struct BfgRows {
 /// transpose. A count of 0 gives the sizes. Throws InputError.
 BfgRows read_bfg_rows(const std::string& path, std::uint64_t first, std::uint64_t count,
                       bool transposed = false);
+
+/// The first id where ids are consecutive, and otherwise all of them, as a view of the mapped file.
+std::variant<std::int64_t, VertexIds> read_bfg_ids(const std::string& path);
 
 }  // namespace brushfire

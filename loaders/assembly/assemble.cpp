@@ -63,7 +63,7 @@ Graph without_weights(const Graph& graph) {
 
 }  // namespace
 
-LoadedGraph assemble(Matrix matrix, Reading reading, const LoadOptions& options) {
+Symmetry shape_arcs(Matrix& matrix, const Reading& reading, const LoadOptions& options) {
   ArcList& arcs = matrix.entries;
   const bool negated = matrix.mirrors == Mirrors::kNegated && arcs.type != ValueType::kNone;
   if (matrix.mirrors == Mirrors::kSame || matrix.mirrors == Mirrors::kNegated) arcs.add_mirrors(negated);
@@ -87,10 +87,13 @@ LoadedGraph assemble(Matrix matrix, Reading reading, const LoadOptions& options)
       (reading.field != Field::kComplex || options.weights == WeightRule::kUnit)) {
     arcs.add_unit_values();
   }
+  return symmetric ? Symmetry::kUndirected : Symmetry::kDirected;
+}
 
-  const std::uint64_t listed = arcs.size();
-  Graph graph = build_csr(std::move(arcs), matrix.ids.size(),
-                          symmetric ? Symmetry::kUndirected : Symmetry::kDirected, options);
+LoadedGraph assemble(Matrix matrix, Reading reading, const LoadOptions& options) {
+  const Symmetry symmetry = shape_arcs(matrix, reading, options);
+  const std::uint64_t listed = matrix.entries.size();
+  Graph graph = build_csr(std::move(matrix.entries), matrix.ids.size(), symmetry, options);
   reading.parallel_arcs = listed - graph.arcs();
   if (options.purpose == Purpose::kLengths && options.duplicates == Duplicates::kSum)
     require_lengths(graph, matrix.ids);

@@ -21,7 +21,10 @@ struct Matrix {
   Mirrors mirrors = Mirrors::kNone;
 };
 
-/// Adds the mirrors, applies the options, and builds the graph.
+/// Adds the mirrors, and applies the options that turn or add arcs.
+Symmetry shape_arcs(Matrix& matrix, const Reading& reading, const LoadOptions& options);
+
+/// Shapes the arcs, and builds the graph.
 LoadedGraph assemble(Matrix matrix, Reading reading, const LoadOptions& options);
 
 /// Applies the options to a graph that was stored whole, building it anew only if they change it or its rows

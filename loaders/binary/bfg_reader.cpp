@@ -210,4 +210,16 @@ BfgRows read_bfg_rows(const std::string& path, std::uint64_t first, std::uint64_
   throw InputError(path + ": " + error.what());
 }
 
+std::variant<std::int64_t, VertexIds> read_bfg_ids(const std::string& path) try {
+  detail::Input input(path, "", {});
+  const detail::BfgFile file(input);
+  if (file.header.id_type == detail::IdType::kConsecutive) return file.header.first_id;
+  if (file.header.vertices > kMaxVertices)
+    detail::refuse("a graph of over ", kMaxVertices, " vertices must have consecutive ids");
+  file.verify(file.layout.ids, file.layout.body_bytes);
+  return detail::view_ids(file);
+} catch (const InputError& error) {
+  throw InputError(path + ": " + error.what());
+}
+
 }  // namespace brushfire

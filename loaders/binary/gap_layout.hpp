@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <string_view>
 
 namespace brushfire::detail {
 
@@ -13,6 +14,9 @@ struct [[gnu::packed]] GapHeader {
   std::int64_t arcs;
   std::int64_t vertices;
 };
+
+/// Throws InputError if `head` starts with no possible header.
+GapHeader parse_gap_header(std::string_view head);
 
 inline constexpr std::int64_t kMaxGapVertices = std::numeric_limits<std::int32_t>::max();
 

@@ -12,9 +12,8 @@
 #include <vector>
 
 namespace brushfire::detail {
-namespace {
 
-GapHeader parse_header(std::string_view head) {
+GapHeader parse_gap_header(std::string_view head) {
   GapHeader header{};
   if (head.size() < sizeof header) refuse("the file is truncated: it ends within the header");
   std::memcpy(&header, head.data(), sizeof header);
@@ -29,6 +28,8 @@ GapHeader parse_header(std::string_view head) {
   }
   return header;
 }
+
+namespace {
 
 /// The offsets and arcs of the graph, or of its transpose, within the file.
 struct Part {
@@ -149,7 +150,7 @@ LoadedGraph read_graph(Part part, bool directed, Reading reading, const LoadOpti
 }  // namespace
 
 LoadedGraph read_gap(Input& input, Reading reading, const LoadOptions& options) {
-  const GapHeader header = parse_header(input.head());
+  const GapHeader header = parse_gap_header(input.head());
   const bool weighted = reading.format == Format::kGapWeighted;
   const bool directed = header.directed == 1;
   Part part{nullptr, sizeof header, static_cast<Vertex>(header.vertices),

@@ -4,6 +4,8 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+
 namespace brushfire::detail {
 
 Input::Input(const std::string& path, const std::string& member, Progress progress)
@@ -31,7 +33,18 @@ std::size_t Input::read_source(char* buffer, std::size_t bytes) {
   return done;
 }
 
+void Input::narrow(std::uint64_t begin, std::uint64_t end) {
+  bytes_read_ = begin;
+  narrow_end_ = end;
+}
+
 std::size_t Input::read(char* buffer, std::size_t bytes) {
+  if (narrow_end_) {
+    bytes = std::min(bytes, *narrow_end_ - bytes_read_);
+    file_.read_at(bytes_read_, buffer, bytes);
+    bytes_read_ += bytes;
+    return bytes;
+  }
   const std::size_t from_head = head_.copy(buffer, bytes, head_taken_);
   head_taken_ += from_head;
   return from_head + read_source(buffer + from_head, bytes - from_head);

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -25,6 +26,9 @@ class Input {
   /// Returns fewer than `bytes` only at the end.
   std::size_t read(char* buffer, std::size_t bytes);
 
+  /// Makes `read` give just these bytes of a plain file.
+  void narrow(std::uint64_t begin, std::uint64_t end);
+
   /// The whole input for random access, in place of `read`. A stream is first copied to memory.
   /// Throws InputError unless it has exactly the bytes that its header calls for.
   const File& whole(std::uint64_t expected_bytes);
@@ -40,6 +44,7 @@ class Input {
   std::string head_;
   std::size_t head_taken_ = 0;
   std::uint64_t bytes_read_ = 0;
+  std::optional<std::uint64_t> narrow_end_;  ///< If set, `bytes_read_` is the place in the file.
 };
 
 }  // namespace brushfire::detail

@@ -189,10 +189,18 @@ ValueRule rule_for(const Header& header, const LoadOptions& options) {
 bool has_matrix_market_banner(std::string_view head) { return find_banner(head).has_value(); }
 
 Matrix read_matrix_market(Input& input, const LoadOptions& options, Reading& reading) {
+  return read_matrix_market_share(input, options, reading, std::nullopt);
+}
+
+Matrix read_matrix_market_share(Input& input, const LoadOptions& options, Reading& reading,
+                                const std::optional<TextShare>& share) {
   const auto lines_before_banner = find_banner(input.head());
   TextReader reader(input);
   const Header header = read_header(reader, lines_before_banner);
   const std::uint64_t size_line = reader.line() - 1;
+  if (share) reader.narrow(*share);
+  // The first line that is no comment is the size line.
+  const std::uint64_t passed = share ? std::max<std::uint64_t>(share->contents_before, 1) - 1 : 0;
   const ValueRule rule = rule_for(header, options);
   const ValueReader values(rule);
 
@@ -200,19 +208,22 @@ Matrix read_matrix_market(Input& input, const LoadOptions& options, Reading& rea
                                 parse_entries<Field::kReal>, parse_entries<Field::kComplex>};
   const bool ignore_extras = !rule.kept || options.purpose == Purpose::kSurvey;
   Grammar grammar;
-  grammar.declared_records = header.entries;
+  grammar.declared_records = header.entries - std::min(header.entries, passed);
   grammar.surplus =
       concat("there are more entries than the ", header.entries, " that line ", size_line, " declares");
   grammar.parse = [&](Cursor& cursor, Batch& batch) {
     kParsers.at(static_cast<std::size_t>(header.field))(cursor, batch, header, values, ignore_extras);
   };
-  if (header.array)
-    grammar.place = [&](Batch& batch, std::uint64_t before) { place_array_entries(batch, before, header); };
+  if (header.array) {
+    grammar.place = [&](Batch& batch, std::uint64_t before) {
+      place_array_entries(batch, passed + before, header);
+    };
+  }
 
   ArcList arcs(rule.type_for(header.field));
   const ScanResult scan = scan_entries(reader, grammar, arcs);
-  if (scan.records < header.entries) {
-    refuse_line(scan.last_line, "the file is truncated: it ends after ", scan.records,
+  if ((!share || share->last) && passed + scan.records < header.entries) {
+    refuse_line(scan.last_line, "the file is truncated: it ends after ", passed + scan.records,
                 " entries, fewer than the ", header.entries, " that line ", size_line, " declares");
   }
   if (header.rows != header.columns && !options.bipartite) {

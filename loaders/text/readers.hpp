@@ -12,6 +12,9 @@ namespace brushfire::detail {
 bool has_matrix_market_banner(std::string_view head);
 
 Matrix read_matrix_market(Input& input, const LoadOptions& options, Reading& reading);
+/// Reads the header, and then only the entries of `share` if there is one.
+Matrix read_matrix_market_share(Input& input, const LoadOptions& options, Reading& reading,
+                                const std::optional<TextShare>& share);
 Matrix read_edge_list(Input& input, const LoadOptions& options, Reading& reading);
 Matrix read_dimacs(Input& input, const LoadOptions& options, Reading& reading);
 Matrix read_metis(Input& input, const LoadOptions& options, Reading& reading);

@@ -68,6 +68,16 @@ void TextReader::skip_lines(std::uint64_t count) {
   }
 }
 
+void TextReader::narrow(const TextShare& share) {
+  const std::uint64_t passed = line() - 1;
+  input_.narrow(share.begin, share.end);
+  cursor_ = Cursor();
+  carry_.clear();
+  ended_ = false;
+  lines_before_ = share.lines_before;
+  skip_lines(passed - std::min(passed, share.lines_before));
+}
+
 std::string_view TextReader::look_ahead() {
   // The carry counts, lest each call read more of a line that never ends.
   if (cursor_.done() || (!ended_ && cursor_.rest().size() + carry_.size() < kLeastBlockBytes / 2)) refill();

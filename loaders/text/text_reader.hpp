@@ -24,6 +24,15 @@ class LineTooLong : public InputError {
   using InputError::InputError;
 };
 
+/// Consecutive whole lines of a plain file, which one process of several reads.
+struct TextShare {
+  std::uint64_t begin = 0;  ///< In bytes.
+  std::uint64_t end = 0;
+  std::uint64_t lines_before = 0;
+  std::uint64_t contents_before = 0;  ///< Those of them that are neither blank nor comments.
+  bool last = true;
+};
+
 /// Hands a text out in whole lines: first one at a time for the header, then in blocks for the threads.
 class TextReader {
  public:
@@ -36,6 +45,8 @@ class TextReader {
   /// Passes blank lines and comments. Returns false at the end.
   bool skip_to_content(std::string_view comment_marks);
   void skip_lines(std::uint64_t count);
+  /// Goes on with just those lines of `share` that have not been passed.
+  void narrow(const TextShare& share);
   /// A good many of the lines to come, without passing them.
   std::string_view look_ahead();
   /// The number of the next line, until `next_block` is called.
