@@ -35,6 +35,7 @@ struct Setup {
   double load_ms = 0;
   double upload_ms = 0;
   double prepare_ms = 0;
+  std::string proof = "the result agrees with Boost.Graph";  ///< What a passed validation shows.
   /// More for the JSON, by paths such as "/ranks" or "/ms/exchange".
   std::vector<std::pair<std::string, std::variant<std::uint64_t, double, std::string>>> extra_keys;
   /// More for the summary: a label and its text.

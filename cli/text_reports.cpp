@@ -48,8 +48,8 @@ std::string setup_times(const Setup& setup) {
                      uploaded ? fmt::format("upload {:.2f} ms, ", setup.upload_ms) : "", setup.prepare_ms);
 }
 
-std::string verdict(std::optional<bool> valid) {
-  return valid ? row("validation", *valid ? "valid: the result agrees with Boost.Graph" : "FAILED") : "";
+std::string verdict(const Setup& setup, std::optional<bool> valid) {
+  return valid ? row("validation", *valid ? "valid: " + setup.proof : "FAILED") : "";
 }
 
 }  // namespace
@@ -72,7 +72,7 @@ std::string as_text(const TraversalReport& report) {
          row("distances", fmt::format("largest {}, sum {}", spell(largest), spell(sum))) +
          describe(report.routes, report.ids) +
          row("time", fmt::format("{}, traverse {:.3f} ms", setup_times(report.setup), report.traverse_ms)) +
-         verdict(report.valid);
+         verdict(report.setup, report.valid);
 }
 
 std::string as_text(const BenchReport& report) {
@@ -84,7 +84,7 @@ std::string as_text(const BenchReport& report) {
                     run.summary.reached, spell(run.summary.max_distance), spell(run.summary.sum_distance));
   }
   return describe(report.setup) + row("time", setup_times(report.setup)) + "\n" + table + "\n" +
-         row("median", fmt::format("{:.3f} ms", report.median_ms())) + verdict(report.valid);
+         row("median", fmt::format("{:.3f} ms", report.median_ms())) + verdict(report.setup, report.valid);
 }
 
 std::string as_text(const InfoReport& report) {

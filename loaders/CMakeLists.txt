@@ -1,13 +1,14 @@
 option(BRUSHFIRE_ARCHIVES "Read compressed files and archives, through libarchive" ON)
 
 brushfire_layer(loaders
-  format.cpp generate.cpp load.cpp output_file.cpp save.cpp table_writer.cpp vertex_ids.cpp vertex_list.cpp
+  coordinates.cpp format.cpp generate.cpp load.cpp output_file.cpp save.cpp table_writer.cpp vertex_ids.cpp
+  vertex_list.cpp
   assembly/arc_list.cpp assembly/assemble.cpp assembly/csr_builder.cpp assembly/id_table.cpp assembly/renumber.cpp
   binary/bfg_layout.cpp binary/bfg_reader.cpp binary/gap_reader.cpp
   io/file.cpp io/input.cpp io/memory.cpp io/message.cpp io/parallel.cpp
   text/cursor.cpp text/dimacs.cpp text/edge_list.cpp text/entry_scan.cpp text/fields.cpp text/free_ids.cpp
   text/matrix_market.cpp text/metis.cpp text/number.cpp text/table_header.cpp text/table_layout.cpp
-  text/table_sample.cpp text/text_reader.cpp
+  text/list_reader.cpp text/table_sample.cpp text/text_reader.cpp
   writers/binary_writers.cpp writers/text_writers.cpp)
 target_link_libraries(brushfire_loaders PUBLIC brushfire_graph)
 # Position-independent code would otherwise inline no function that has a name outside its file.

@@ -18,7 +18,7 @@ enum class Purpose {
   kCopy,     ///< Keep every value, or refuse the file.
   kSurvey,   ///< Keep the values if they can be weights, and drop them otherwise.
   kHops,     ///< Drop the values.
-  kLengths,  ///< As `kCopy`, and refuse NaN and negative weights.
+  kLengths,  ///< As `kCopy`, and refuse NaN and minus infinity.
 };
 
 /// How a value becomes a weight.

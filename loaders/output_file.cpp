@@ -5,8 +5,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <filesystem>
 #include <random>
 
@@ -17,6 +20,9 @@ using detail::concat;
 using detail::File;
 
 constexpr mode_t kNewFileMode = 0666;  // less the umask
+
+/// Whoever takes a name out of here owns it, so a signal handler never reads one that was freed.
+std::array<std::atomic<char*>, 16> named_drafts;
 
 std::string folder_of(const std::string& path) {
   const std::size_t slash = path.rfind('/');
@@ -58,6 +64,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   if (file_.is_open()) return;
   const bool full = errno == ENOSPC || errno == EDQUOT;
   const std::string cause = detail::system_error_text();
+  forget_draft();
   if (full) throw ResourceError(concat("cannot write ", path_, ": ", cause));
   detail::refuse("cannot write ", path_, ": ", cause);
 }
@@ -68,12 +75,37 @@ void OutputFile::open_draft() {
     file_ = File(open(folder_of(destination_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode));
   }
   if (file_.is_open()) return;
-  draft_path_ = draft_beside(destination_);
+  name_draft();
   file_ = File(open(draft_path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kNewFileMode));
+}
+
+void OutputFile::name_draft() {
+  draft_path_ = draft_beside(destination_);
+  char* const name = strdup(draft_path_.c_str());
+  for (std::atomic<char*>& place : named_drafts) {
+    char* vacant = nullptr;
+    if (!place.compare_exchange_strong(vacant, name)) continue;
+    listed_draft_ = &place;
+    return;
+  }
+  std::free(name);
+}
+
+void OutputFile::forget_draft() {
+  if (listed_draft_ != nullptr) std::free(listed_draft_->exchange(nullptr));
+  listed_draft_ = nullptr;
+  draft_path_.clear();
+}
+
+void detail::remove_drafts() noexcept {
+  for (std::atomic<char*>& place : named_drafts) {
+    if (const char* name = place.exchange(nullptr)) unlink(name);
+  }
 }
 
 OutputFile::~OutputFile() {
   if (!draft_path_.empty()) unlink(draft_path_.c_str());
+  forget_draft();
 }
 
 void OutputFile::write(std::string_view bytes) try {
@@ -87,13 +119,13 @@ void OutputFile::commit() try {
   // Only an older file has anything to lose in a power cut, so only then is the disk waited for.
   if (access(destination_.c_str(), F_OK) == 0) check(fdatasync(file_.descriptor()));
   if (draft_path_.empty()) {
-    draft_path_ = draft_beside(destination_);
+    name_draft();
     check(linkat(AT_FDCWD, concat("/proc/self/fd/", file_.descriptor()).c_str(), AT_FDCWD,
                  draft_path_.c_str(), AT_SYMLINK_FOLLOW));
   }
   file_.close();
   check(std::rename(draft_path_.c_str(), destination_.c_str()));
-  draft_path_.clear();
+  forget_draft();
 } catch (const ResourceError& error) {
   throw ResourceError(concat("cannot write ", path_, ": ", error.what()));
 }

@@ -2,6 +2,7 @@
 
 #include <brushfire/loaders/io/file.hpp>
 
+#include <atomic>
 #include <string>
 #include <string_view>
 
@@ -23,11 +24,19 @@ class OutputFile {
 
  private:
   void open_draft();
+  void name_draft();
+  void forget_draft();
 
   std::string path_;
-  std::string destination_;  ///< `path_` with links followed; empty when writing directly.
-  std::string draft_path_;   ///< Empty while the draft has no name.
+  std::string destination_;                     ///< `path_` with links followed; empty when writing directly.
+  std::string draft_path_;                      ///< Empty while the draft has no name.
+  std::atomic<char*>* listed_draft_ = nullptr;  ///< Where `remove_drafts` finds that name.
   detail::File file_;
 };
+
+namespace detail {
+/// Removes the drafts that have a name, as all do on NFS. It is for a signal handler that ends the process.
+void remove_drafts() noexcept;
+}  // namespace detail
 
 }  // namespace brushfire

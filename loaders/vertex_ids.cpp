@@ -32,6 +32,11 @@ std::optional<Vertex> VertexIds::find(std::string_view id) const {
   } else if (!are_text()) {
     const auto number = detail::parse_number(id).whole();
     if (!number) return std::nullopt;
+    if (const auto* range = std::get_if<Consecutive>(&storage_)) {
+      const std::uint64_t place =
+          static_cast<std::uint64_t>(*number) - static_cast<std::uint64_t>(range->first);
+      return place < range->count ? std::optional(static_cast<Vertex>(place)) : std::nullopt;
+    }
     wanted = *number;
   }
   Vertex low = 0;

@@ -13,16 +13,17 @@ namespace {
 
 /// Where no line can be named, a bad weight is named by its arc.
 void require_lengths(const Graph& graph, const VertexIds& ids) {
-  with_weights(graph, [&](const auto& weights) {
-    for_each_range(graph.arcs(), [&](std::size_t begin, std::size_t end) {
-      unsigned bad = 0;  // a count, unlike a search, vectorises
-      for (std::size_t i = begin; i < end; ++i) bad += weights[i] >= 0 ? 0 : 1;
-      if (bad == 0) return;
-      while (weights[begin] >= 0) ++begin;
-      refuse("the arc from ", ids.spell(row_of(graph, begin)), " to ", ids.spell(graph.targets()[begin]),
-             weights[begin] < 0 ? concat(" has the negative weight ", weights[begin], kNegativeAdvice)
-                                : " has the weight NaN, which is no length");
-    });
+  with_weights(graph, [&]<class Weight>(const Array<const Weight>& weights) {
+    if constexpr (std::is_floating_point_v<Weight>) {
+      for_each_range(graph.arcs(), [&](std::size_t begin, std::size_t end) {
+        unsigned bad = 0;  // a count, unlike a search, vectorises
+        for (std::size_t i = begin; i < end; ++i) bad += is_length(weights[i]) ? 0 : 1;
+        if (bad == 0) return;
+        while (is_length(weights[begin])) ++begin;
+        refuse("the arc from ", ids.spell(row_of(graph, begin)), " to ", ids.spell(graph.targets()[begin]),
+               " has the weight ", no_length(weights[begin]));
+      });
+    }
   });
 }
 

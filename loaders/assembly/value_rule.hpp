@@ -6,13 +6,17 @@
 
 #include <cmath>
 #include <limits>
-#include <string_view>
 
 namespace brushfire::detail {
 
-/// The end of each message about a negative weight.
-inline constexpr std::string_view kNegativeAdvice =
-    ", and shortest paths need weights of 0 or more; --weights abs takes their magnitudes";
+/// All but NaN and minus infinity.
+inline bool is_length(double weight) { return weight > -std::numeric_limits<double>::infinity(); }
+
+/// The end of a message about a weight that is no length.
+inline std::string no_length(double weight) {
+  return concat(std::isnan(weight) ? "NaN" : "-inf",
+                ", which is no length; --weights unit ignores the values");
+}
 
 /// What the options make of a file's values.
 struct ValueRule {
@@ -20,8 +24,7 @@ struct ValueRule {
       : rule(options.weights),
         kept(options.purpose != Purpose::kHops && rule != WeightRule::kUnit),
         drop_zeros(options.drop_zeros),
-        // A sum can still come out right, so it is checked once it is made.
-        lengths_only(options.purpose == Purpose::kLengths && options.duplicates == Duplicates::kMin) {}
+        lengths_only(options.purpose == Purpose::kLengths) {}
 
   [[nodiscard]] ValueType type_for(Field field) const {
     if (!kept || field == Field::kPattern) return ValueType::kNone;
@@ -33,13 +36,17 @@ struct ValueRule {
     if (value == std::numeric_limits<std::int64_t>::min() && (rule == WeightRule::kAbs || mirror_negated)) {
       refuse("the magnitude of ", value, " is past 63 bits");
     }
-    return checked(rule == WeightRule::kAbs ? std::abs(value) : value);
+    return rule == WeightRule::kAbs ? std::abs(value) : value;
   }
 
   [[nodiscard]] Value weigh(double real, double imaginary = 0) const {
     if (rule == WeightRule::kImag) real = imaginary;
     if (rule == WeightRule::kAbs) real = imaginary == 0 ? std::abs(real) : std::hypot(real, imaginary);
-    return value_of(checked(real + 0.0));  // the sum turns -0 into 0
+    if (lengths_only) {
+      if (!is_length(real)) refuse("the weight is ", no_length(real));
+      if (mirror_negated && !is_length(-real)) refuse("the mirror of the weight is ", no_length(-real));
+    }
+    return value_of(real + 0.0);  // the sum turns -0 into 0
   }
 
   WeightRule rule;
@@ -47,15 +54,6 @@ struct ValueRule {
   bool drop_zeros;
   bool lengths_only;
   bool mirror_negated = false;
-
- private:
-  template <class Weight>
-  [[nodiscard]] Weight checked(Weight weight) const {
-    if (!lengths_only || weight == 0 || (weight > 0 && !mirror_negated)) return weight;
-    if (weight < 0) refuse("the weight ", weight, " is negative", kNegativeAdvice);
-    if (weight > 0) refuse("the mirror of the weight ", weight, " is negative", kNegativeAdvice);
-    refuse("the weight is NaN, which is no length; --weights unit ignores the values");
-  }
 };
 
 }  // namespace brushfire::detail

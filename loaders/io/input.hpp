@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brushfire/frontier/error.hpp>
 #include <brushfire/loaders/io/file.hpp>
 #include <brushfire/loaders/io/unpacker.hpp>
 #include <brushfire/loaders/progress.hpp>
@@ -46,5 +47,13 @@ class Input {
   std::uint64_t bytes_read_ = 0;
   std::optional<std::uint64_t> narrow_end_;  ///< If set, `bytes_read_` is the place in the file.
 };
+
+/// Runs `read`, and puts the name of the file before the InputError that it may throw.
+template <class Read>
+auto naming_input(const std::string& path, const Read& read) try {
+  return read();
+} catch (const InputError& error) {
+  throw InputError((path == "-" ? "standard input" : path) + ": " + error.what());
+}
 
 }  // namespace brushfire::detail

@@ -9,24 +9,6 @@ namespace {
 
 using Surplus = TableLayout::Surplus;
 
-/// Excel's first line "sep=;".
-std::optional<char> read_separator_line(TextReader& reader) {
-  std::string line = lower_case(Cursor(reader.look_ahead()).line().substr(0, 8));
-  std::erase(line, '"');
-  if (line.size() != 5 || !line.starts_with("sep=")) return std::nullopt;
-  reader.skip_lines(1);
-  return line.back();
-}
-
-/// "1,234" may be either a thousand or one, but "1,5" and "0,125" are sure.
-template <char kMark>
-bool has_sure_decimal(std::string_view value) {
-  const std::size_t mark = value.find(kMark);
-  if (mark == std::string_view::npos || !parse_number(value, kMark).exists()) return false;
-  const std::size_t first = value.find_first_not_of("+-");
-  return value.size() - mark != 4 || mark == first || mark - first > 3 || value[first] == '0';
-}
-
 std::string_view name_separator(char separator) {
   switch (separator) {
     case kBlanks:
@@ -77,6 +59,9 @@ class Table {
   }
   [[nodiscard]] bool is_filled(std::size_t column) const {
     return any_in_column(column, [](std::string_view field) { return !field.empty(); });
+  }
+  [[nodiscard]] bool shows_decimals(std::size_t column, char mark) const {
+    return any_in_column(column, [&](std::string_view field) { return has_sure_decimal(field, mark); });
   }
   [[nodiscard]] bool is_end(std::size_t column) const {
     return column == layout_.source || column == layout_.target;
@@ -159,10 +144,9 @@ class Table {
   }
 
   [[nodiscard]] char guess_decimal_mark(std::size_t column) const {
-    if (any_in_column(column, has_sure_decimal<','>)) return ',';
+    if (shows_decimals(column, ',')) return ',';
     // Spreadsheets write semicolons where a point marks thousands.
-    if (layout_.separator != ';' || options_.purpose == Purpose::kHops ||
-        any_in_column(column, has_sure_decimal<'.'>))
+    if (layout_.separator != ';' || options_.purpose == Purpose::kHops || shows_decimals(column, '.'))
       return '.';
     for (const SampleRow& row : rows_) {
       if (row[column].find('.') == std::string_view::npos || !is_number(row[column])) continue;
@@ -223,6 +207,14 @@ void reject_dimacs(const Sample& rows) {
 }
 
 }  // namespace
+
+std::optional<char> read_separator_line(TextReader& reader) {
+  std::string line = lower_case(Cursor(reader.look_ahead()).line().substr(0, 8));
+  std::erase(line, '"');
+  if (line.size() != 5 || !line.starts_with("sep=")) return std::nullopt;
+  reader.skip_lines(1);
+  return line.back();
+}
 
 bool starts_with_spreadsheet_error(std::string_view text) {
   const auto errors = {"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"};

@@ -23,6 +23,9 @@ inline bool at_row_end(const Cursor& cursor, std::size_t column, char separator)
   return cursor.at_line_end() || (column >= 2 && separator == kBlanks && cursor.peek() == '#');
 }
 
+/// Passes Excel's first line "sep=;", if it is next.
+std::optional<char> read_separator_line(TextReader& reader);
+
 /// Where an edge list keeps what. Columns count from 0.
 struct TableLayout {
   /// What a filled field past `width` means.

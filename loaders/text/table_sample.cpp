@@ -58,6 +58,13 @@ bool is_number(std::string_view field) {
   return parse_number(field).exists() || parse_number(field, ',').exists();
 }
 
+bool has_sure_decimal(std::string_view value, char decimal_mark) {
+  const std::size_t mark = value.find(decimal_mark);
+  if (mark == std::string_view::npos || !parse_number(value, decimal_mark).exists()) return false;
+  const std::size_t first = value.find_first_not_of("+-");
+  return value.size() - mark != 4 || mark == first || mark - first > 3 || value[first] == '0';
+}
+
 Sample take_sample(std::string_view lines, std::uint64_t first_line, char separator) {
   Sample rows;
   for (Cursor cursor(lines, separator); !cursor.done() && rows.size() < kSampleRows; cursor.next_line()) {

@@ -30,6 +30,9 @@ char guess_separator(std::string_view lines);
 /// Under either decimal mark.
 bool is_number(std::string_view field);
 
+/// "1,234" may be either a thousand or one, but "1,5" and "0,125" are sure.
+bool has_sure_decimal(std::string_view value, char decimal_mark);
+
 /// Whether at least half of the later rows pass. The earlier ones may be a title.
 template <class Test>
 bool holds_for_most(const Sample& rows, Test test) {

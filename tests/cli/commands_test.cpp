@@ -143,13 +143,6 @@ TEST_F(Cli, RefusesBadUsageAndNamesTheValue) {
   EXPECT_EQ(scratch.count_files(), 1);
 }
 
-TEST_F(Cli, LetsSignsStopSsspButNotBfs) {
-  scratch.write("e.txt", "1 2 3\n2 3 -4\n");
-  EXPECT_TRUE(fails(2, "sssp e.txt --source 1", {"e.txt: line 2", "-4", "--weights abs"}));
-  EXPECT_EQ(run("sssp e.txt --source 1 --weights abs --json").json("/max_distance"), "7");
-  EXPECT_EQ(run("bfs e.txt --source 1 --json").json("/max_distance"), "2");
-}
-
 TEST_F(Cli, SaysWhatAGraphTooLargeForMemoryNeeds) {
   EXPECT_TRUE(fails(1, "generate uniform --scale 31 --edge-factor 400 --output g.bfg",
                     {"out of memory", "needs", "MiB"}));

@@ -46,10 +46,10 @@ TEST_F(Gap, TakesTheOptionsThatShapeAGraph) {
   EXPECT_EQ(outcome_of(sample("kite.wsg")), "1>0 1>2 2>0 3>1");
 }
 
-TEST_F(Gap, NamesTheArcOfANegativeWeight) {
+TEST_F(Gap, KeepsANegativeWeightOrTakesItsMagnitude) {
   const std::string file = gap_file({0, 1, 2}, {1, -9, 0, -9});
   options.purpose = Purpose::kLengths;
-  EXPECT_TRUE(mentions(outcome("g.wsg", file), {"g.wsg", "from 0 to 1", "-9", "--weights abs"}));
+  EXPECT_EQ(outcome("g.wsg", file), "0>1:-9 1>0:-9");
   options.weights = WeightRule::kAbs;
   EXPECT_EQ(outcome("g.wsg", file), "0>1:9 1>0:9");
 }

@@ -116,15 +116,16 @@ TEST_F(MatrixMarket, RefusesFaultsWithTheFileTheLineAndTheCause) {
 TEST_F(MatrixMarket, RefusesWhatIsNoLengthOnlyForShortestPaths) {
   options.purpose = Purpose::kLengths;
   EXPECT_TRUE(mentions(matrix("coordinate real general", "2 2 2\n1 2 1\n1 2 nan\n"), {"line 4", "NaN"}));
+  EXPECT_TRUE(mentions(matrix("coordinate real general", "2 2 1\n1 2 -inf\n"), {"line 3", "-inf"}));
   EXPECT_TRUE(
-      mentions(matrix("coordinate integer general", "2 2 1\n1 2 -5\n"), {"line 3", "-5", "--weights abs"}));
-  EXPECT_TRUE(
-      mentions(matrix("coordinate real skew-symmetric", "2 2 1\n2 1 5\n"), {"line 3", "mirror", "negative"}));
+      mentions(matrix("coordinate real skew-symmetric", "2 2 1\n2 1 inf\n"), {"line 3", "mirror", "-inf"}));
+  EXPECT_EQ(matrix("coordinate integer general", "2 2 2\n1 2 -5\n1 2 -4\n"), "1>2:-5");
+  EXPECT_EQ(matrix("coordinate real skew-symmetric", "2 2 1\n2 1 5\n"), "1>2:-5 2>1:5");
   EXPECT_TRUE(mentions(matrix("coordinate complex general", "2 2 1\n2 1 5 0\n"), {"complex", "--weights"}));
   options.duplicates = Duplicates::kSum;
   EXPECT_EQ(matrix("coordinate integer general", "2 2 2\n1 2 -5\n1 2 6\n"), "1>2:1");
-  EXPECT_TRUE(
-      mentions(matrix("coordinate integer general", "2 2 2\n1 2 -5\n1 2 4\n"), {"from 1 to 2", "-1"}));
+  EXPECT_TRUE(mentions(matrix("coordinate real general", "2 2 2\n1 2 -1e308\n1 2 -1e308\n"),
+                       {"from 1 to 2", "-inf"}));
   options.purpose = Purpose::kHops;
   EXPECT_EQ(matrix("coordinate complex general", "2 2 1\n2 1 nan -1e999\n"), "2>1");
 }

@@ -1,0 +1,85 @@
+#include <brushfire/loaders/text/list_reader.hpp>
+#include <brushfire/loaders/text/table_header.hpp>
+#include <brushfire/loaders/text/table_layout.hpp>
+
+#include <algorithm>
+
+namespace brushfire::detail {
+namespace {
+
+std::size_t count_values(const SampleRow& row, const ListReader::Kind& kind) {
+  return static_cast<std::size_t>(std::count_if(row.fields.begin(), row.fields.end(), kind.is_value));
+}
+
+char choose_separator(std::string_view lines, const ListReader::Kind& kind) {
+  char best = kind.values == 1 ? '\t' : guess_separator(lines);
+  std::size_t most_values = 0;
+  std::size_t fewest_fields = 0;
+  for (const char separator : {'\t', ';', '|', ',', kBlanks}) {
+    std::size_t values = 0;
+    std::size_t fields = 0;
+    for (const SampleRow& row : take_sample(lines, 0, separator)) {
+      values += std::min(count_values(row, kind), kind.values);
+      fields += row.filled_fields();
+    }
+    if (values < most_values || (values == most_values && fields >= fewest_fields)) continue;
+    best = separator;
+    most_values = values;
+    fewest_fields = values > 0 ? fields : 0;
+  }
+  return best;
+}
+
+}  // namespace
+
+ListReader::ListReader(TextReader& reader, const Kind& kind) : reader_(reader) {
+  while (reader.skip_to_content("") && is_comment(Cursor(reader.look_ahead()))) reader.skip_lines(1);
+  const std::optional<char> declared = read_separator_line(reader);
+  const std::string_view lines = reader.look_ahead();
+  separator_ = declared ? *declared : choose_separator(lines, kind);
+  sample_ = take_sample(lines, reader.line(), separator_);
+
+  for (const SampleRow& row : sample_) {
+    const std::size_t values = count_values(row, kind);
+    if (values >= 2 || values == row.filled_fields()) break;
+    if (kind.is_header(row)) header_ = row;
+  }
+  if (!header_.fields.empty()) reader.skip_lines(header_.line + 1 - reader.line());
+  std::erase_if(sample_, [&](const SampleRow& row) { return row.line <= header_.line; });
+  for (SampleRow& row : sample_) drop_margin(row);
+}
+
+/// With no header to count columns by, the empty ones at the left are a margin.
+void ListReader::drop_margin(SampleRow& row) const {
+  if (!header_.fields.empty()) return;
+  const auto is_filled = [](const std::string& field) { return !field.empty(); };
+  row.fields.erase(row.fields.begin(), std::find_if(row.fields.begin(), row.fields.end(), is_filled));
+}
+
+bool ListReader::next(const std::function<void(const SampleRow&)>& parse) {
+  const auto split = [&](const Cursor& line) {
+    if (is_comment(line)) return;
+    row_.line = reader_.line();
+    for (Cursor cursor(line.rest(), separator_); !at_row_end(cursor, row_.fields.size(), separator_);)
+      row_.fields.emplace_back(cursor.field());
+    while (!row_.fields.empty() && row_.fields.back().empty()) row_.fields.pop_back();
+    drop_margin(row_);
+    if (!row_.fields.empty()) parse(row_);
+  };
+  for (row_.fields.clear(); row_.fields.empty();) {
+    if (!reader_.parse_line("", split)) return false;
+  }
+  return true;
+}
+
+std::optional<std::size_t> find_column_named(const SampleRow& header,
+                                             std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) {
+    for (std::size_t column = 0; column < header.fields.size(); ++column) {
+      if (plain_name(header[column]) == name) return column;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace brushfire::detail
