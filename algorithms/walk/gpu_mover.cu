@@ -1,0 +1,199 @@
+#include <brushfire/algorithms/walk/mover.hpp>
+#include <brushfire/engine/gpu/workspace.cuh>
+#include <brushfire/frontier/gpu/atomics.cuh>
+#include <brushfire/frontier/gpu/warp.cuh>
+
+#include <algorithm>
+
+namespace brushfire::detail::walks {
+namespace {
+
+using namespace gpu;  // NOLINT(google-build-using-namespace)
+
+constexpr unsigned kWalkThreads = 1024;
+constexpr unsigned kWalkBlocks = 2;  // on each multiprocessor
+constexpr unsigned kSlotBits = 12;
+constexpr unsigned kSlots = 1 << kSlotBits;
+
+/// A block's counters for the vertices that its walkers reach first, which are likely the busiest. A slot
+/// keeps its vertex for a whole leg, and other vertices are counted in global memory.
+class BlockVisits {
+ public:
+  __device__ void clear() {
+    for (unsigned slot = threadIdx.x; slot < kSlots; slot += blockDim.x) {
+      vertices_[slot] = kNoVertex;
+      counts_[slot] = 0;
+    }
+  }
+
+  __device__ void add(Vertex vertex, std::uint64_t* visits) {
+    const unsigned slot = vertex * 2654435761U >> (32 - kSlotBits);
+    Vertex holder = vertices_[slot];
+    if (holder == kNoVertex) holder = atomicCAS(&vertices_[slot], kNoVertex, vertex);
+    if (holder == vertex) {
+      atomicAdd(&counts_[slot], 1);
+    } else {
+      fetch_add(visits + vertex, 1);
+    }
+  }
+
+  __device__ void flush(std::uint64_t* visits) const {
+    for (unsigned slot = threadIdx.x; slot < kSlots; slot += blockDim.x) {
+      if (counts_[slot] != 0) fetch_add(visits + vertices_[slot], counts_[slot]);
+    }
+  }
+
+ private:
+  Vertex vertices_[kSlots];
+  std::uint32_t counts_[kSlots];
+};
+
+/// Moves one walker through the leg, and returns the steps it took. At a dead end it comes to `kNoVertex`.
+template <bool Plain>
+__device__ std::uint32_t move(const Course& course, const Leg& leg, Walker& walker, BlockVisits& visits) {
+  const std::uint64_t number = leg.first_walker + walker.index;
+  Vertex* trail = leg.trails.cells != nullptr ? leg.trail(walker.index) : nullptr;
+  const auto stand = [&](std::uint32_t taken) {
+    if (leg.visits != nullptr) visits.add(walker.at, leg.visits);
+    if (trail != nullptr) trail[taken] = walker.at;
+  };
+  if (leg.first_step == 0) stand(0);
+  for (std::uint32_t taken = 0;;) {
+    const PhiloxWords arc_words = course.roll(number, leg.first_step + taken, Purpose::kArc);
+    const PhiloxWords restart_words = !Plain && course.restart_below != 0
+                                          ? course.roll(number, leg.first_step + taken, Purpose::kRestart)
+                                          : PhiloxWords{};
+#pragma unroll
+    for (unsigned i = 0; i < kBlockSteps; ++i) {
+      if (taken == leg.steps || walker.at == course.target) return taken;
+      const std::uint64_t arc = course.choose<Plain>(walker.at, number, leg.first_step + taken,
+                                                     arc_words.word[i], restart_words.word[i]);
+      if (arc == kDeadEnd) {
+        walker.at = kNoVertex;
+        return taken;
+      }
+      walker.at = !Plain && arc == kRestart ? course.source_of(number) : course.rows.target(arc);
+      stand(++taken);
+    }
+  }
+}
+
+template <bool Plain>
+__global__ void __launch_bounds__(kWalkThreads, kWalkBlocks)
+    run_leg(Course course, Leg leg, LegTally* tally) {
+  auto& visits = block_shared<BlockVisits>();
+  visits.clear();
+  __syncthreads();
+  std::uint32_t steps = 0;
+  std::uint32_t arrived = 0;
+  for (std::uint32_t place = thread_in_grid(); place - lane() < leg.walkers; place += threads_in_grid()) {
+    Walker walker{};
+    bool walking = false;
+    if (place < leg.walkers) {
+      walker = leg.walker(course, place);
+      const std::uint32_t taken = move<Plain>(course, leg, walker, visits);
+      if (leg.lengths != nullptr) leg.lengths[walker.index] = leg.first_step + taken;
+      steps += taken;
+      arrived += walker.at != kNoVertex && walker.at == course.target ? 1 : 0;
+      walking = walker.at != kNoVertex && walker.at != course.target;
+    }
+    const unsigned listed = ballot(walking);
+    const std::uint32_t first = from_lane(lane() == 0 ? fetch_add(&tally->walking, __popc(listed)) : 0, 0);
+    if (walking) leg.out[first + rank_in(listed)] = walker;
+  }
+  steps = warp_sum(steps);
+  arrived = warp_sum(arrived);
+  if (lane() == 0) {
+    fetch_add(&tally->steps, steps);
+    fetch_add(&tally->arrived, arrived);
+  }
+  __syncthreads();  // every visit is counted before the flush
+  if (leg.visits != nullptr) visits.flush(leg.visits);
+}
+
+/// A warp takes a row: one pass for its heaviest weight, and one for the running sum.
+__global__ void sum_row_shares(Rows rows, Vertex first, Vertex last, std::uint64_t* running,
+                               std::uint64_t* first_bad) {
+  for (Vertex vertex = first + thread_in_grid() / kLanes; vertex < last; vertex += warps_in_grid()) {
+    const Row row = rows.row(vertex);
+    double heaviest = 0;
+    for (std::uint64_t arc = row.begin + lane(); arc < row.end(); arc += kLanes) {
+      const auto weight = rows.weights.at<double>(arc);
+      if (can_weigh_a_walk(weight)) {
+        heaviest = fmax(heaviest, weight);
+      } else if (arc < peek(first_bad)) {
+        fetch_min(first_bad, arc);
+      }
+    }
+    const ShareScale shares(-warp_min(-heaviest), row.count);
+    std::uint64_t before = 0;
+    for (std::uint64_t arc = row.begin + lane(); arc - lane() < row.end(); arc += kLanes) {
+      const std::uint64_t own = arc < row.end() ? shares(rows.weights.at<double>(arc)) : 0;
+      const std::uint64_t sum = before + warp_inclusive_sum(own);
+      if (arc < row.end()) running[arc] = sum;
+      before = from_lane(sum, kLanes - 1);
+    }
+  }
+}
+
+class GpuMover final : public Mover {
+ public:
+  explicit GpuMover(Context& context)
+      : scope_(context.detail().prepared().device_number),
+        stream_(static_cast<DeviceWorkspace&>(context.detail()).stream()),
+        tally_(std::static_pointer_cast<LegTally>(allocate(sizeof(LegTally)))) {
+    check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount,
+                                 context.detail().prepared().device_number),
+          "describing itself");
+  }
+
+  [[nodiscard]] Pace pace() const override { return {1 << 22, 1 << 28}; }
+
+  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override {
+    return allocate_device(bytes, stream_);
+  }
+
+  [[nodiscard]] std::shared_ptr<void> allocate_lasting(std::size_t bytes) const override {
+    return gpu::allocate_lasting(bytes);
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes) const override {
+    stream_.copy(to, from, bytes);
+    stream_.wait();
+  }
+
+  void fill(void* memory, std::uint8_t byte, std::size_t bytes) const override {
+    check(cudaMemsetAsync(memory, byte, bytes, stream_), "clearing memory");
+  }
+
+  std::uint64_t sum_shares(const Rows& rows, Vertex first, Vertex last, std::uint64_t* running) override {
+    std::uint64_t* first_bad = &tally_->steps;
+    fill(first_bad, 0xFF, sizeof(*first_bad));
+    launch(sum_row_shares, shape_for(std::uint64_t{last - first} * kLanes), stream_, rows, first, last,
+           running, first_bad);
+    return stream_.read(first_bad);
+  }
+
+  LegTally run(const Course& course, const Leg& leg) override {
+    // A few walkers spread over all multiprocessors, in smaller blocks.
+    const unsigned warps = (leg.walkers + kLanes - 1) / kLanes;
+    const unsigned grid = std::min<unsigned>(warps, kWalkBlocks * multiprocessors_);
+    const unsigned threads = std::min((warps + grid - 1) / grid * kLanes, kWalkThreads);
+    stream_.zero(tally_.get(), sizeof(LegTally));
+    launch(course.plain() ? run_leg<true> : run_leg<false>, {grid, threads, sizeof(BlockVisits)}, stream_,
+           course, leg, tally_.get());
+    return stream_.read(tally_.get());
+  }
+
+ private:
+  DeviceScope scope_;
+  const Stream& stream_;
+  std::shared_ptr<LegTally> tally_;
+  int multiprocessors_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Mover> make_gpu_mover(Context& context) { return std::make_unique<GpuMover>(context); }
+
+}  // namespace brushfire::detail::walks
