@@ -1,4 +1,4 @@
-brushfire_layer(algorithms bfs.cpp sssp.cpp paths.cpp)
+brushfire_layer(algorithms bfs.cpp sssp.cpp negative_cycle.cpp paths.cpp)
 target_link_libraries(brushfire_algorithms PUBLIC brushfire_engine)
 if(BRUSHFIRE_CUDA)
   # A client is plain C++. Compiling it with nvcc is what gives it the GPU backend.

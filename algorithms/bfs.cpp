@@ -2,6 +2,7 @@
 // reach for the first time is the next. That is the engine's `discover` with every arc admitted. Whether a
 // level is pushed, pulled or run through in a burst is the engine's choice.
 #include <brushfire/algorithms/bfs.hpp>
+#include <brushfire/algorithms/detail/steps.hpp>
 #include <brushfire/engine/traverse.hpp>
 
 namespace brushfire {
@@ -13,6 +14,11 @@ struct EveryArc {};
 
 Paths bfs(Context& context, std::span<const Vertex> sources, const Options& options) {
   return Paths(discover(context, EveryArc{}, sources, options));
+}
+
+std::unique_ptr<detail::AnySteps> detail::begin_hops(Workspace& workspace, std::span<const Vertex> sources,
+                                                     const Options& options, Progress& progress) {
+  return begin_steps(workspace, DiscoverRule<EveryArc>{}, sources, options, Pace::kFree, progress);
 }
 
 }  // namespace brushfire

@@ -1,28 +1,119 @@
 #include <brushfire/algorithms/paths.hpp>
-#include <brushfire/frontier/cpu/team.hpp>
+#include <brushfire/engine/detail/backends.hpp>
+#include <brushfire/engine/detail/terms.hpp>
+#include <brushfire/frontier/error.hpp>
 
+#include <algorithm>
 #include <cstddef>
+#include <string>
 
 namespace brushfire {
 namespace {
 
-Distances as_distances(const Array<double>& labels) { return labels; }
+using detail::Found;
+using detail::Workspace;
 
-template <class Label>
-Distances as_distances(const Array<Label>& labels) {
-  const Array<std::int64_t> distances(labels.size());
-#pragma omp parallel for num_threads(detail::cpu::threads_for(labels.size() / 16))
-  for (std::size_t vertex = 0; vertex < labels.size(); ++vertex) {
-    const bool reached = labels[vertex] != std::numeric_limits<Label>::max();
-    distances[vertex] = reached ? static_cast<std::int64_t>(labels[vertex]) : kUnreached<std::int64_t>;
-  }
+void check_room(const Workspace& workspace, std::size_t room) {
+  if (room == workspace.graph().vertices) return;
+  throw InputError("the array has " + std::to_string(room) + " entries, but the graph has " +
+                   std::to_string(workspace.graph().vertices) + " vertices");
+}
+
+template <class T>
+void write_distances(Workspace& workspace, std::span<T> to) {
+  check_room(workspace, to.size());
+  if (to.empty()) return;
+  detail::WriteDistance<T> write{workspace.keys(), workspace.terms().format, to.data()};
+  if (workspace.reaches(to.data())) return static_cast<void>(workspace.sweep(write, false));
+  // Keys may be half as wide as distances, so it is they that cross the bus.
+  const Array<std::byte> keys(to.size() * write.format.bytes());
+  workspace.copy(keys.data(), write.labels.keys, keys.size());
+  write.labels.keys = keys.data();
+  detail::cpu::sweep_all(write, workspace.graph().vertices);
+}
+
+template <class T>
+Array<T> distances_as(Workspace& workspace) {
+  const Array<T> distances(workspace.graph().vertices);
+  write_distances(workspace, distances.span());
   return distances;
+}
+
+template <class T>
+void list_distances(std::span<const Found> found, detail::KeyFormat format, Reached& into) {
+  if (!std::holds_alternative<std::vector<T>>(into.distances)) into.distances = std::vector<T>();
+  auto& distances = std::get<std::vector<T>>(into.distances);
+  distances.resize(found.size());
+  std::ranges::transform(found, distances.begin(),
+                         [&](const Found& one) { return format.label<T>(one.key); });
 }
 
 }  // namespace
 
+std::optional<Distance> Paths::distance(Vertex vertex) const {
+  Workspace& workspace = traversal_.detail();
+  detail::check_vertices({&vertex, 1}, "vertex", workspace.graph().vertices);
+  const std::uint64_t key = workspace.keys_of({&vertex, 1}).front();
+  const detail::KeyFormat format = workspace.terms().format;
+  if (key == format.unreached()) return std::nullopt;
+  return format.real() ? Distance(format.label<double>(key)) : Distance(format.label<std::int64_t>(key));
+}
+
+Reached Paths::reached() const {
+  Reached list;
+  reached(list);
+  return list;
+}
+
+void Paths::reached(Reached& into) const {
+  Workspace& workspace = traversal_.detail();
+  const std::span<const Found> found = workspace.reached();
+  into.vertices.resize(found.size());
+  std::ranges::transform(found, into.vertices.begin(), &Found::vertex);
+  into.parents.resize(workspace.terms().options.parents ? found.size() : 0);
+  std::ranges::transform(found.first(into.parents.size()), into.parents.begin(), &Found::parent);
+  const detail::KeyFormat format = workspace.terms().format;
+  format.real() ? list_distances<double>(found, format, into)
+                : list_distances<std::int64_t>(found, format, into);
+}
+
 Distances Paths::distances() const {
-  return std::visit([](const auto& labels) { return as_distances(labels); }, traversal_.labels());
+  Workspace& workspace = traversal_.detail();
+  if (workspace.terms().format.real()) return distances_as<double>(workspace);
+  return distances_as<std::int64_t>(workspace);
+}
+
+/// Each way up the tree is walked twice, to find its root and to point it there, so none is long again.
+Array<Vertex> Paths::origins() const {
+  const Array<Vertex> above = parents();
+  for (std::size_t start = 0; start < above.size(); ++start) {
+    Vertex root = above[start];
+    while (root != kNoVertex && above[root] != root) root = above[root];
+    for (auto vertex = static_cast<Vertex>(start); vertex != root;)
+      vertex = std::exchange(above[vertex], root);
+  }
+  Workspace& workspace = traversal_.detail();
+  if (workspace.terms().monotone) return above;
+  // Vertices beyond the limit have kept their parents.
+  const Array<Vertex> origins(above.size());
+  std::ranges::fill(origins, kNoVertex);
+  for (const Found& found : workspace.reached()) origins[found.vertex] = above[found.vertex];
+  return origins;
+}
+
+void Paths::copy_distances(std::span<std::int64_t> to) const {
+  Workspace& workspace = traversal_.detail();
+  if (workspace.terms().format.real())
+    throw InputError("the distances are real, so they need an array of doubles");
+  write_distances(workspace, to);
+}
+
+void Paths::copy_distances(std::span<double> to) const { write_distances(traversal_.detail(), to); }
+
+void Paths::copy_parents(std::span<Vertex> to) const {
+  const Workspace& workspace = traversal_.detail(true);
+  check_room(workspace, to.size());
+  workspace.copy(to.data(), workspace.scratch().parents, to.size_bytes());
 }
 
 }  // namespace brushfire

@@ -2,8 +2,12 @@
 
 #include <brushfire/engine/prepared_graph.hpp>
 
+#include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <memory>
+#include <span>
+#include <type_traits>
 
 namespace brushfire {
 
@@ -11,10 +15,14 @@ namespace detail {
 class Workspace;
 }
 
-/// The stream and scratch memory for one traversal at a time. Use a context for each thread.
+/// The stream and scratch memory for one traversal at a time. Use a context for each thread. Every call has
+/// finished its work when it returns; it waits for the context's stream, and for no other.
 class Context {
  public:
+  /// On a GPU, works on a stream of its own.
   explicit Context(PreparedGraph graph);
+  /// Works on the caller's stream, behind what is already queued there. The CPU backend ignores it.
+  Context(PreparedGraph graph, GpuStream stream);
   Context(Context&&) noexcept;
   Context& operator=(Context&&) noexcept;
   ~Context();
@@ -23,9 +31,48 @@ class Context {
   /// GPU memory that this context and its graph hold; 0 on the CPU.
   [[nodiscard]] std::uint64_t device_bytes() const;
 
+  // Arrays in the backend's memory, for an operator's own state and for results. On a GPU the host must not
+  // index them, and they are freed in the order of the default stream. They may outlive the context.
+
+  /// Uninitialised.
+  template <class T>
+  [[nodiscard]] Array<T> allocate(std::size_t count) const {
+    std::shared_ptr<void> memory = allocate_items(count, sizeof(T));
+    const std::span items(static_cast<T*>(memory.get()), count);
+    return Array<T>(items, std::move(memory));
+  }
+
+  /// `items` is any contiguous range, such as a vector, a span or an `Array`.
+  template <class Items>
+  [[nodiscard]] auto upload(const Items& items) const {
+    const auto uploaded = allocate<std::remove_cvref_t<decltype(*std::data(items))>>(std::size(items));
+    copy(uploaded, items);
+    return uploaded;
+  }
+
+  template <class T>
+  [[nodiscard]] Array<std::remove_const_t<T>> download(const Array<T>& array) const {
+    const Array<std::remove_const_t<T>> downloaded(array.size());
+    copy(downloaded, array);
+    return downloaded;
+  }
+
+  /// Copies between contiguous ranges of one type and size, in the host's or the backend's memory.
+  template <class To, class From>
+  void copy(To&& to, const From& from) const {
+    using Item = std::remove_reference_t<decltype(*std::data(to))>;
+    static_assert(std::is_same_v<Item, std::remove_cvref_t<decltype(*std::data(from))>> &&
+                  std::is_trivially_copyable_v<Item>);
+    copy_items(std::data(to), std::size(to), std::data(from), std::size(from), sizeof(Item));
+  }
+
   [[nodiscard]] detail::Workspace& detail() const { return *workspace_; }
 
  private:
+  [[nodiscard]] std::shared_ptr<void> allocate_items(std::size_t count, std::size_t item_bytes) const;
+  void copy_items(void* to, std::size_t room, const void* from, std::size_t count,
+                  std::size_t item_bytes) const;
+
   PreparedGraph graph_;
   std::unique_ptr<detail::Workspace> workspace_;
 };

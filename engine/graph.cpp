@@ -1,3 +1,4 @@
+#include <brushfire/engine/detail/csr_checks.hpp>
 #include <brushfire/engine/graph.hpp>
 #include <brushfire/frontier/cpu/team.hpp>
 #include <brushfire/frontier/error.hpp>
@@ -36,7 +37,7 @@ bool all_below(const Array<const Vertex>& targets, Vertex limit) {
 }
 
 template <class Offset>
-Vertex count_rows(const Array<const Offset>& offsets, std::uint64_t arcs) {
+Vertex checked_rows(const Array<const Offset>& offsets, std::uint64_t arcs) {
   if (offsets.empty() || offsets[0] != 0) throw InputError("the offsets must start with 0");
   const std::size_t rows = offsets.size() - 1;
   if (rows > kMaxVertices) {
@@ -97,27 +98,37 @@ Graph transposed(const Graph& graph, const Array<const Offset>& offsets, const W
 
 }  // namespace
 
+Vertex detail::count_rows(const Offsets& offsets, std::uint64_t arcs) {
+  return std::visit([&](const auto& array) { return checked_rows(array, arcs); }, offsets);
+}
+
+void detail::check_weight_count(const Weights& weights, std::uint64_t arcs) {
+  std::visit(
+      [&]<class WeightArray>(const WeightArray& array) {
+        if constexpr (!std::is_same_v<WeightArray, std::monostate>) {
+          if (array.size() != arcs)
+            throw InputError(to_string(array.size()) + " weights do not match " + to_string(arcs) + " arcs");
+        }
+      },
+      weights);
+}
+
+void detail::refuse_stray_arc(std::uint64_t arc, Vertex target, Vertex vertices) {
+  throw InputError("arc " + to_string(arc) + " points to vertex " + to_string(target) + ", but there are " +
+                   to_string(vertices) + " vertices");
+}
+
 Graph::Graph(Offsets offsets, Array<const Vertex> targets, Weights weights, Symmetry symmetry)
     : offsets_(std::move(offsets)),
       targets_(std::move(targets)),
       weights_(std::move(weights)),
       symmetry_(symmetry),
-      vertices_(std::visit([&](const auto& array) { return count_rows(array, arcs()); }, offsets_)) {
+      vertices_(detail::count_rows(offsets_, arcs())) {
   if (!all_below(targets_, vertices_)) {
     const std::size_t arc = first_bad(arcs(), [&](std::size_t i) { return targets_[i] >= vertices_; });
-    throw InputError("arc " + to_string(arc) + " points to vertex " + to_string(targets_[arc]) +
-                     ", but there are " + to_string(vertices_) + " vertices");
+    detail::refuse_stray_arc(arc, targets_[arc], vertices_);
   }
-  std::visit(
-      [&]<class WeightArray>(const WeightArray& array) {
-        if constexpr (!std::is_same_v<WeightArray, std::monostate>) {
-          if (array.size() != arcs()) {
-            throw InputError(to_string(array.size()) + " weights do not match " + to_string(arcs()) +
-                             " arcs");
-          }
-        }
-      },
-      weights_);
+  detail::check_weight_count(weights_, arcs());
 }
 
 Graph transpose(const Graph& graph) {

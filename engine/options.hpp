@@ -1,5 +1,12 @@
 #pragma once
 
+#include <brushfire/frontier/vertex.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <variant>
+
 namespace brushfire {
 
 /// How an expansion gathers the next frontier.
@@ -18,17 +25,33 @@ enum class Dedup {
 
 enum class Direction { kAuto, kPush, kPull };
 
-/// Options of one traversal. The strategies are for study: the defaults are the fastest, and no
-/// choice changes a distance.
+/// A distance or a label: an exact integer, or a real number.
+using Distance = std::variant<std::int64_t, double>;
+
+/// Called now and then during a long call, on the calling thread. What it throws abandons the call, and
+/// leaves the context fit for the next.
+using Poll = std::function<void()>;
+
+/// Options of one traversal.
 struct Options {
-  bool parents = false;  ///< Also build the tree of parents.
-  bool trace = false;    ///< Record each round.
+  bool parents = false;        ///< Also build the tree of parents.
+  bool deterministic = false;  ///< Build the same tree on every run and backend.
+  bool trace = false;          ///< Record each round.
+
+  /// Stop once these are settled. The result is every vertex that is no farther than the farthest of them.
+  std::span<const Vertex> targets{};
+  /// Leave what is farther than this unreached.
+  std::variant<std::monostate, std::int64_t, double> max_distance{};
+
+  // The strategies are for study: the defaults are the fastest, and no choice changes a distance.
 
   /// Forcing `enqueue` or `dedup` turns bursts and pull off.
   Enqueue enqueue = Enqueue::kAuto;
   Dedup dedup = Dedup::kAuto;
   Direction direction = Direction::kAuto;  ///< For traversals by hops. `kPull` excludes the two above.
   double delta = 0;                        ///< The width of a priority bucket, or 0 to let it adapt.
+
+  Poll poll{};
 };
 
 }  // namespace brushfire

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <brushfire/engine/graph.hpp>
+#include <brushfire/engine/weight_type.hpp>
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
+
+struct CUstream_st;  // NOLINT(readability-identifier-naming): CUDA's name
 
 namespace brushfire {
 
@@ -20,6 +24,18 @@ inline constexpr std::uint64_t kAutoGpuArcs = std::uint64_t{1} << 24;
 /// Whether this build has the GPU backend and the machine a card that it runs on.
 bool gpu_available();
 
+/// A `cudaStream_t`, named without CUDA's headers.
+using GpuStream = CUstream_st*;
+
+/// A graph in compressed sparse rows, as for `Graph`, whose arrays lie in one GPU's memory. They are never
+/// written, and must stay as they are while the prepared graph lives.
+struct DeviceGraph {
+  Offsets offsets{};
+  Array<const Vertex> targets{};
+  Weights weights{};
+  Symmetry symmetry = Symmetry::kDirected;
+};
+
 struct PrepareOptions {
   Backend backend = Backend::kAuto;
   bool hops = true;     ///< Prepare for traversals by hops, such as BFS.
@@ -27,6 +43,8 @@ struct PrepareOptions {
   /// Build the transpose, the sorted arcs and the fixed-width rows. Without them traversals run on the
   /// rows as given, in less memory and more time.
   bool indexes = true;
+  /// Prepare on this stream, behind the work that fills a `DeviceGraph`. By default, on one of its own.
+  std::optional<GpuStream> stream{};
 };
 
 namespace detail {
@@ -38,15 +56,24 @@ struct Prepared;
 class PreparedGraph {
  public:
   explicit PreparedGraph(Graph graph, const PrepareOptions& options = {});
+  /// Works on the caller's arrays in place, on their GPU. Throws InputError if they are no CSR.
+  explicit PreparedGraph(DeviceGraph graph, const PrepareOptions& options = {});
 
+  /// The graph in host memory. A `DeviceGraph` is downloaded on the first call.
   [[nodiscard]] const Graph& graph() const;
+  [[nodiscard]] Vertex vertices() const;
+  [[nodiscard]] std::uint64_t arcs() const;
+  [[nodiscard]] bool directed() const;
+  [[nodiscard]] WeightType weight_type() const;
   /// `kGpu` or `kCpu`.
   [[nodiscard]] Backend backend() const;
   /// The card's name, or the CPU's thread count.
   [[nodiscard]] const std::string& device() const;
   /// Why `Backend::kAuto` took the CPU; empty otherwise.
   [[nodiscard]] const std::string& backend_reason() const;
-  /// The heaviest arc's weight; 1 if the weights were not prepared.
+  /// The lightest and the heaviest arc's weight; 1 if the weights were not prepared. If one is NaN, so is the
+  /// first.
+  [[nodiscard]] double min_weight() const;
   [[nodiscard]] double max_weight() const;
   /// Starting the GPU and copying the graph to it.
   [[nodiscard]] double upload_ms() const;

@@ -1,6 +1,11 @@
+#include <brushfire/engine/detail/terms.hpp>
 #include <brushfire/engine/detail/workspace.hpp>
 #include <brushfire/engine/traversal.hpp>
+#include <brushfire/frontier/cpu/team.hpp>
 #include <brushfire/frontier/error.hpp>
+
+#include <algorithm>
+#include <bit>
 
 namespace brushfire {
 namespace {
@@ -8,38 +13,83 @@ namespace {
 template <class T>
 Array<T> download(const detail::Workspace& workspace, const void* from) {
   Array<T> copy(workspace.graph().vertices);
-  workspace.download(copy.data(), from, copy.size() * sizeof(T));
+  workspace.copy(copy.data(), from, copy.size() * sizeof(T));
   return copy;
+}
+
+template <class Label, class Key>
+Array<Label> download_labels(const detail::Workspace& workspace) {
+  const auto labels = download<Label>(workspace, workspace.scratch().labels);
+  const detail::KeyFormat format = workspace.terms().format;
+  if (std::is_unsigned_v<Label> && !format.highest_wins) return labels;
+#pragma omp parallel for num_threads(detail::cpu::threads_for(labels.size() / 16))
+  for (std::size_t i = 0; i < labels.size(); ++i)
+    labels[i] = format.label<Label>(std::bit_cast<Key>(labels[i]));
+  return labels;
 }
 
 }  // namespace
 
-Traversal::Traversal(const detail::Workspace& workspace, Statistics statistics)
-    : workspace_(&workspace), serial_(workspace.serial()), statistics_(std::move(statistics)) {}
+Traversal::Traversal(detail::Workspace& workspace, Statistics statistics, bool finished)
+    : workspace_(&workspace),
+      serial_(workspace.serial()),
+      statistics_(std::move(statistics)),
+      finished_(finished) {}
 
-void Traversal::require_current() const {
+detail::Workspace& Traversal::detail(bool needs_parents) const {
   if (serial_ != workspace_->serial()) {
     throw InputError("this result was overwritten by its context's next traversal: read it before that");
   }
+  if (needs_parents && !workspace_->terms().options.parents)
+    throw InputError("parents were not kept: set Options::parents");
+  if (needs_parents && !finished_) throw InputError("parents are known only once the traversal is finished");
+  return *workspace_;
 }
 
 Labels Traversal::labels() const {
-  require_current();
-  const void* labels = workspace_->scratch().labels;
-  if (workspace_->terms().real) return download<double>(*workspace_, labels);
-  if (workspace_->key_bytes() == 8) return download<std::uint64_t>(*workspace_, labels);
-  return download<std::uint32_t>(*workspace_, labels);
+  const detail::Workspace& workspace = detail();
+  switch (workspace.terms().format.type) {
+    case detail::LabelType::kUint32:
+      return download_labels<std::uint32_t, std::uint32_t>(workspace);
+    case detail::LabelType::kUint64:
+      return download_labels<std::uint64_t, std::uint64_t>(workspace);
+    case detail::LabelType::kInt64:
+      return download_labels<std::int64_t, std::uint64_t>(workspace);
+    default:
+      return download_labels<double, std::uint64_t>(workspace);
+  }
 }
 
 Array<Vertex> Traversal::parents() const {
-  require_current();
-  if (!workspace_->terms().options.parents) throw InputError("parents were not kept: set Options::parents");
-  return download<Vertex>(*workspace_, workspace_->scratch().parents);
+  const detail::Workspace& workspace = detail(true);
+  return download<Vertex>(workspace, workspace.scratch().parents);
 }
 
-bool Traversal::holds(std::uint64_t label) const {
-  require_current();
-  return workspace_->holds(label);
+std::vector<Vertex> Traversal::reached() const {
+  const std::span<const detail::Found> found = detail().reached();
+  std::vector<Vertex> vertices(found.size());
+  std::ranges::transform(found, vertices.begin(), &detail::Found::vertex);
+  return vertices;
+}
+
+std::vector<Vertex> Traversal::route(Vertex target) const {
+  detail::Workspace& workspace = detail(true);
+  detail::check_vertices({&target, 1}, "target", workspace.graph().vertices);
+  if (workspace.keys_of({&target, 1}).front() == workspace.terms().unreached) return {};
+  std::vector<Vertex> way(workspace.trace_back(target));
+  workspace.copy(way.data(), workspace.scratch().queues.out, way.size() * sizeof(Vertex));
+  std::ranges::reverse(way);
+  return way;
+}
+
+bool Traversal::holds_label(std::variant<std::uint64_t, double> label) const {
+  detail::Workspace& workspace = detail();
+  const detail::Terms& terms = workspace.terms();
+  if (terms.format.real() != std::holds_alternative<double>(label))
+    throw InputError(terms.format.real() ? "these labels are real numbers" : "these labels are integers");
+  const std::uint64_t key = std::visit([&](auto value) { return terms.format.key(value); }, label);
+  if (key > terms.unreached || (terms.monotone && terms.limit < key && key < terms.unreached)) return false;
+  return workspace.sweep(detail::Find{workspace.keys(), key}, workspace.local() && key != terms.unreached);
 }
 
 }  // namespace brushfire

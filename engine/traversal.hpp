@@ -3,35 +3,51 @@
 #include <brushfire/engine/context.hpp>
 #include <brushfire/engine/statistics.hpp>
 
+#include <concepts>
 #include <cstdint>
 #include <utility>
 #include <variant>
+#include <vector>
 
 namespace brushfire {
 
-/// A label for each vertex. An unreached vertex has its type's largest value, or infinity.
-using Labels = std::variant<Array<std::uint32_t>, Array<std::uint64_t>, Array<double>>;
+/// A label for each vertex. An unreached vertex has the worst value of the type: its largest or infinity, or
+/// where the highest label wins, its lowest or minus infinity.
+using Labels = std::variant<Array<std::uint32_t>, Array<std::uint64_t>, Array<std::int64_t>, Array<double>>;
 
-/// A finished traversal. Its labels lie in its context, until that context's next traversal; reading them
-/// later throws InputError. The context must outlive it.
+/// A traversal's result. It lies in its context, until that context's next traversal; reading it later throws
+/// InputError. The context must outlive it.
 class Traversal {
  public:
-  Traversal(const detail::Workspace& workspace, Statistics statistics);
+  /// For the engine. Parents are there only once the traversal is `finished`.
+  Traversal(detail::Workspace& workspace, Statistics statistics, bool finished);
 
   /// Copies the labels to the host.
   [[nodiscard]] Labels labels() const;
-  /// Copies the parents to the host. Needs `Options::parents`.
+  /// Copies the parents to the host: a source is its own parent, and an unreached vertex has `kNoVertex`.
+  /// Needs `Options::parents`.
   [[nodiscard]] Array<Vertex> parents() const;
-  /// Whether any vertex has this integer label. It copies nothing.
-  [[nodiscard]] bool holds(std::uint64_t label) const;
+  /// The reached vertices, in ascending order. After a small traversal it costs only what that touched.
+  [[nodiscard]] std::vector<Vertex> reached() const;
+  /// The vertices from a source to `target`; none if it is unreached. Needs `Options::parents`.
+  [[nodiscard]] std::vector<Vertex> route(Vertex target) const;
+  /// Whether any vertex has this label, which must be real if and only if the labels are. It copies nothing.
+  [[nodiscard]] bool holds(std::integral auto label) const {
+    return holds_label(static_cast<std::uint64_t>(label));
+  }
+  [[nodiscard]] bool holds(double label) const { return holds_label(label); }
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
 
- private:
-  void require_current() const;
+  /// Throws if the result is gone, or if it lacks the parents that are needed.
+  [[nodiscard]] detail::Workspace& detail(bool needs_parents = false) const;
 
-  const detail::Workspace* workspace_;
+ private:
+  [[nodiscard]] bool holds_label(std::variant<std::uint64_t, double> label) const;
+
+  detail::Workspace* workspace_;
   std::uint64_t serial_;
   Statistics statistics_;
+  bool finished_;
 };
 
 }  // namespace brushfire

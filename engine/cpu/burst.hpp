@@ -27,7 +27,7 @@ class LocalSearch {
         own_(own),
         spilled_(
             {static_cast<Item*>(job.scratch.piles.out), &shared[Tally::kVertices], job.terms.pile_capacity}),
-        offers_(job, Keep{this}) {}
+        offers_(job, turn, Keep{this}) {}
 
   /// Takes the calling thread's share of `size` entries, and follows what they lead to.
   template <class EntryAt>

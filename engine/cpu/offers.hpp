@@ -1,6 +1,7 @@
 #pragma once
 
 #include <brushfire/engine/cpu/job.hpp>
+#include <brushfire/engine/cpu/touched.hpp>
 
 #include <array>
 #include <cstddef>
@@ -14,7 +15,11 @@ class Offers {
  public:
   using Key = typename Rule::Key;
 
-  Offers(const Job<Rule>& job, OnWin on_win) : rule_(job.rule), labels_(job.labels), on_win_(on_win) {}
+  Offers(const Job<Rule>& job, const Turn& turn, OnWin on_win)
+      : rule_(job.rule),
+        labels_(job.labels),
+        touched_(turn.local ? &job.scratch.touched : nullptr),
+        on_win_(on_win) {}
 
   /// Offers along `row`. Targets from `kMoreArcs` up are padding, and are passed over.
   void add(const Rows& rows, Vertex from, Key key, Row row) {
@@ -42,6 +47,7 @@ class Offers {
       hopeful += static_cast<std::size_t>(offer.key < load(labels_[offer.to]));
     }
     size_ = 0;
+    for (std::size_t i = 0; touched_ != nullptr && i < hopeful; ++i) touch(*touched_, offers_[i].to);
     for (std::size_t i = 0; i < hopeful; ++i) {
       if (lower(labels_[offers_[i].to], offers_[i].key))
         on_win_(offers_[i].to, offers_[i].key, offers_[i].arc);
@@ -62,6 +68,7 @@ class Offers {
 
   Rule rule_;
   Key* labels_;
+  const Touched* touched_;
   OnWin on_win_;
   std::size_t size_ = 0;
   std::uint64_t made_ = 0;

@@ -2,78 +2,150 @@
 
 #include <brushfire/engine/cpu/job.hpp>
 #include <brushfire/engine/cpu/pull.hpp>
-#include <brushfire/engine/cpu/refill.hpp>
+#include <brushfire/engine/cpu/touched.hpp>
+#include <brushfire/engine/detail/tight.hpp>
 
 #include <span>
 
-// Parents, from final labels. An arc is tight if it offers exactly its target's key. A tight arc from a lower
-// key can close no cycle, so a vertex takes the first it finds. Those that have only tight arcs from their
-// own key, of weight zero or lost to rounding, are then found by a search outward from the rest.
+// Parents, from final labels; detail/tight.hpp has the method.
 namespace brushfire::detail::cpu {
 
-/// Returns whether every reached vertex now has a parent.
 template <class Rule>
-bool link_to_lower_keys(const Job<Rule>& job) {
+class Linker {
+ public:
   using Key = typename Rule::Key;
-  const Rows& in = job.graph.in;
-  Tally tally = Tally::empty();
-  in_parallel(job.graph.vertices / 4, tally, [&](Tally& own) {
-    const auto reached = [&](Vertex word) {
-      return flags_where(job.labels, job.graph.vertices, word,
-                         [](Key key) { return key != Rule::kUnreached; });
-    };
-    for_each_flagged(job, reached, [&](Vertex vertex) {
-      const Row row = in.row(vertex);
-      const Key key = job.labels[vertex];
-      Vertex& parent = job.scratch.parents[vertex];
-      for (std::uint64_t arc = row.begin; arc < row.end() && parent == kNoVertex; ++arc) {
-        const Vertex from = in.target(arc);
-        if (job.labels[from] < key &&
-            job.rule.offer(from, job.labels[from], vertex, job.rule.weight(in, arc)) == key) {
-          parent = from;
-        }
-      }
-      own[Tally::kVertices] += parent == kNoVertex ? 1 : 0;
-    });
-  });
-  return tally[Tally::kVertices] == 0;
-}
 
-template <class Rule>
-Tally link_outward(Job<Rule>& job, std::size_t size) {
-  const Rows& out = job.graph.out;
-  Tally tally = Tally::empty();
-  in_parallel(size * 8, tally, [&](Tally& /*own*/) {
-    ThreadQueue<Vertex> linked(job.next_frontier(tally));
-    for_each_batch(size, [&](std::size_t first, std::size_t last) {
-      for (const Vertex from : std::span(job.scratch.queues.in + first, last - first)) {
-        const Row row = out.row(from);
-        for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
-          const Vertex to = out.target(arc);
-          Vertex none = kNoVertex;
-          if (load(job.scratch.parents[to]) == none && job.labels[to] != Rule::kUnreached &&
-              job.rule.offer(from, job.labels[from], to, job.rule.weight(out, arc)) == job.labels[to] &&
-              std::atomic_ref(job.scratch.parents[to]).compare_exchange_strong(none, from)) {
-            linked.append(to);
+  Linker(Job<Rule>& job, const Workspace& workspace, double slack)
+      : job_(job),
+        parents_(job.scratch.parents),
+        linked_(job.scratch.bitmaps.in),
+        local_(workspace.local()),
+        deterministic_(job.terms.options.deterministic),
+        work_((local_ ? workspace.examined() : job.graph.vertices) / 4),
+        slack_(slack) {}
+
+  /// Returns whether every reached vertex now has a parent.
+  bool run() {
+    if (job_.terms.monotone) {
+      if (deterministic_ || !job_.graph.in.present()) {
+        push_to_higher_keys();
+      } else if (pull_from_lower_keys()) {
+        return true;
+      }
+    }
+    Tally tally = list_linked();
+    std::uint64_t orphans = tally[Tally::kListed];
+    while (orphans > 0 && tally[Tally::kVertices] > 0) {
+      tally = link_outward(tally[Tally::kVertices]);
+      orphans -= tally[Tally::kVertices];
+    }
+    return orphans == 0;
+  }
+
+ private:
+  template <class Visit>
+  void for_each_reached(Visit visit) const {
+    for_each_vertex(job_.scratch.touched, local_, job_.graph.vertices, [&](Vertex vertex) {
+      if (job_.labels[vertex] != Rule::kUnreached) visit(vertex);
+    });
+  }
+
+  [[nodiscard]] bool tight(const Rows& rows, std::uint64_t arc, Vertex from, Vertex to) const {
+    const Key offer = job_.rule.offer(from, job_.labels[from], to, job_.rule.weight(rows, arc));
+    return is_tight<Rule>(offer, job_.labels[to], slack_);
+  }
+
+  /// Returns whether every reached vertex found one.
+  [[nodiscard]] bool pull_from_lower_keys() const {
+    const Rows& in = job_.graph.in;
+    Tally tally = Tally::empty();
+    in_parallel(work_, tally, [&](Tally& own) {
+      const auto pull = [&](Vertex vertex) {
+        const Row row = in.row(vertex);
+        Vertex& parent = parents_[vertex];
+        for (std::uint64_t arc = row.begin; arc < row.end() && parent == kNoVertex; ++arc) {
+          const Vertex from = in.target(arc);
+          if (job_.labels[from] < job_.labels[vertex] && tight(in, arc, from, vertex)) parent = from;
+        }
+        own[Tally::kVertices] += parent == kNoVertex ? 1 : 0;
+      };
+      if (local_) return for_each_reached(pull);
+      const auto reached = [&](Vertex word) {
+        return flags_where(job_.labels, job_.graph.vertices, word,
+                           [](Key key) { return key != Rule::kUnreached; });
+      };
+      for_each_flagged(job_, reached, pull);
+    });
+    return tally[Tally::kVertices] == 0;
+  }
+
+  void push_to_higher_keys() const {
+    const Rows& out = job_.graph.out;
+#pragma omp parallel num_threads(threads_for(work_))
+    for_each_reached([&](Vertex from) {
+      const Row row = out.row(from);
+      for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
+        const Vertex to = out.target(arc);
+        if (job_.labels[from] < job_.labels[to] && tight(out, arc, from, to)) lower(parents_[to], from);
+      }
+    });
+  }
+
+  /// Queues the vertices that have a parent, and counts those that lack one.
+  Tally list_linked() {
+    Tally tally = Tally::empty();
+    in_parallel(work_, tally, [&](Tally& own) {
+      ThreadQueue<Vertex> queue(job_.next_frontier(tally));
+      for_each_reached([&](Vertex vertex) {
+        linked_[vertex / kWordBits] = 0;
+        queue.append_if(parents_[vertex] != kNoVertex, vertex);
+        own[Tally::kListed] += parents_[vertex] == kNoVertex ? 1 : 0;
+      });
+    });
+    job_.scratch.queues.swap();
+    return tally;
+  }
+
+  Tally link_outward(std::size_t size) {
+    const Rows& out = job_.graph.out;
+    const std::span frontier(job_.scratch.queues.in, size);
+    Tally tally = Tally::empty();
+    in_parallel(size * 8, tally, [&](Tally& /*own*/) {
+      if (deterministic_) {
+#pragma omp for
+        for (std::size_t i = 0; i < size; ++i) insert(linked_, frontier[i]);
+      }
+      ThreadQueue<Vertex> next(job_.next_frontier(tally));
+      for_each_batch(size, [&](std::size_t first, std::size_t last) {
+        for (const Vertex from : frontier.subspan(first, last - first)) {
+          const Row row = out.row(from);
+          for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
+            const Vertex to = out.target(arc);
+            const bool open = deterministic_ ? !contains(linked_, to) : load(parents_[to]) == kNoVertex;
+            if (open && tight(out, arc, from, to) && adopt(to, from)) next.append(to);
           }
         }
-      }
+      });
     });
-  });
-  job.scratch.queues.swap();
-  return tally;
-}
+    job_.scratch.queues.swap();
+    return tally;
+  }
 
-template <class Rule>
-void link_parents(Job<Rule>& job, std::span<const Vertex> sources) {
-  Vertex* parents = job.scratch.parents;
-  fill(parents, job.graph.vertices, kNoVertex);
-  for (const Vertex source : sources) parents[source] = source;
-  if (job.graph.in.present() && link_to_lower_keys(job)) return;
-  Tally tally = refill_from_flags(job, Turn{}, [&](std::uint64_t word, Tally& /*own*/) {
-    return flags_where(parents, job.graph.vertices, word, [](Vertex parent) { return parent != kNoVertex; });
-  });
-  while (tally[Tally::kVertices] > 0) tally = link_outward(job, tally[Tally::kVertices]);
-}
+  /// Returns whether this is the vertex's first parent.
+  [[nodiscard]] bool adopt(Vertex vertex, Vertex parent) const {
+    Vertex none = kNoVertex;
+    if (std::atomic_ref(parents_[vertex]).compare_exchange_strong(none, parent)) return true;
+    if (deterministic_) lower(parents_[vertex], parent);
+    return false;
+  }
+
+  Job<Rule>& job_;
+  Vertex* parents_;
+  Word* linked_;  ///< If deterministic, the vertices that earlier rounds linked.
+  bool local_;
+  bool deterministic_;
+  std::uint64_t work_;
+  double slack_;
+};
 
 }  // namespace brushfire::detail::cpu

@@ -12,14 +12,14 @@ namespace {
 class Indexer {
  public:
   explicit Indexer(Prepared& prepared)
-      : prepared_(prepared), view_(prepared.view), threads_(threads_for(prepared.graph.arcs() / 16)) {}
+      : prepared_(prepared), view_(prepared.view), threads_(threads_for(prepared.host_graph().arcs() / 16)) {}
 
   /// `Bits` is a signed integer as wide as a weight. Weights that are not negative order as it does.
   template <class Bits>
   void build() {
     const IndexPlan& plan = prepared_.plan;
     if (plan.sort) view_.out = sorted_by_weight<Bits>(view_.out);
-    if (!prepared_.graph.directed()) view_.in = view_.out;
+    if (!prepared_.host_graph().directed()) view_.in = view_.out;
     if (plan.transpose) add_transpose<Bits>();
     view_.sorted = plan.sort;
     if (plan.likeliest) add_likeliest();
@@ -36,8 +36,8 @@ class Indexer {
 
   template <class Bits>
   Rows sorted_by_weight(Rows rows) {
-    auto* targets = allocate<Vertex>(prepared_.graph.arcs());
-    auto* weights = allocate<Bits>(prepared_.graph.arcs());
+    auto* targets = allocate<Vertex>(prepared_.host_graph().arcs());
+    auto* weights = allocate<Bits>(prepared_.host_graph().arcs());
 #pragma omp parallel num_threads(threads_)
     {
       std::vector<std::pair<Bits, Vertex>> arcs;
@@ -60,7 +60,7 @@ class Indexer {
 
   template <class Bits>
   void add_transpose() {
-    const Graph& graph = prepared_.graph;
+    const Graph& graph = prepared_.host_graph();
     const bool weights = prepared_.options.weights;
     const auto turned =
         std::make_shared<Graph>(transpose(weights ? graph : Graph(graph.offsets(), graph.targets())));
@@ -110,8 +110,8 @@ void prepare(Prepared& prepared) {
   const Stopwatch stopwatch;
   prepared.backend = Backend::kCpu;
   prepared.device = "CPU, " + std::to_string(omp_get_max_threads()) + " threads";
-  prepared.view.vertices = prepared.graph.vertices();
-  prepared.view.out = rows_of(prepared.graph, prepared.options.weights);
+  prepared.view.vertices = prepared.host_graph().vertices();
+  prepared.view.out = rows_of(prepared.host_graph(), prepared.options.weights);
   if (bytes_of(prepared.view.out.weights.type) == 8) {
     Indexer(prepared).build<std::int64_t>();
   } else {

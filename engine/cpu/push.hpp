@@ -106,7 +106,7 @@ class Push {
   void expand(Tally& own) {
     ThreadQueue<Vertex> queue(job_.next_frontier(tally_));
     if constexpr (Rule::kWeighted) {
-      Offers offers(job_, [&](Vertex vertex, Key key, std::uint64_t arc) {
+      Offers offers(job_, turn_, [&](Vertex vertex, Key key, std::uint64_t arc) {
         lower_field(own, key < reach_.high ? Tally::kLeast : Tally::kBeyond, key);
         if (key < reach_.high) emit(queue, vertex, arc);
       });
@@ -165,6 +165,7 @@ class Push {
       } else {
         job_.labels[vertex] = static_cast<Key>(turn_.window.high);
         if (sort_) insert(marks_, vertex);
+        if (turn_.local) touch(job_.scratch.touched, vertex);
       }
     }
     own[Tally::kArcs] = arcs;

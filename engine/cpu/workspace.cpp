@@ -1,3 +1,4 @@
+#include <brushfire/engine/cpu/touched.hpp>
 #include <brushfire/engine/detail/backends.hpp>
 #include <brushfire/frontier/cpu/team.hpp>
 
@@ -7,63 +8,102 @@
 namespace brushfire::detail::cpu {
 namespace {
 
+template <class Visit>
+bool any_vertex(const Visit& visit, const Touched& touched, bool local, Vertex vertices, std::uint64_t work) {
+  bool any = false;
+#pragma omp parallel num_threads(threads_for(work / 16)) reduction(|| : any)
+  for_each_vertex(touched, local, vertices, [visit, &any](Vertex vertex) {
+    if (visit(vertex)) any = true;
+  });
+  return any;
+}
+
 class HostWorkspace final : public Workspace {
  public:
   explicit HostWorkspace(const Prepared& prepared) : Workspace(prepared, kCpuTuning) {}
 
-  void download(void* to, const void* from, std::size_t bytes) const override {
-    std::memcpy(to, from, bytes);
+  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override {
+    return allocate_host(bytes, 1);
   }
 
-  [[nodiscard]] bool holds(std::uint64_t key) const override {
-    return key_bytes() == 4 ? holds_as<std::uint32_t>(key) : holds_as<std::uint64_t>(key);
+  void copy(void* to, const void* from, std::size_t bytes) const override {
+    if (bytes != 0) std::memcpy(to, from, bytes);
+  }
+
+  void wait() const override {}
+  [[nodiscard]] bool reaches(const void* /*address*/) const override { return true; }
+
+  bool sweep(const Sweep& sweep, bool local) override {
+    if (!local) return sweep_all(sweep, graph().vertices);
+    return std::visit([&](const auto& visit) { return sweep_touched(visit); }, sweep);
+  }
+
+  std::span<const std::uint64_t> keys_of(std::span<const Vertex> vertices) override {
+    keys_.resize(vertices.size());
+    std::ranges::transform(vertices, keys_.begin(), [all = keys()](Vertex vertex) { return all[vertex]; });
+    return keys_;
+  }
+
+  Vertex trace_back(Vertex target) override {
+    return follow_parents(scratch().parents, graph().vertices, target, scratch().queues.out);
   }
 
  private:
-  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override {
-    return allocate_host(bytes, 1);
+  template <class Visit>
+  [[nodiscard]] bool sweep_touched(const Visit& visit) const {
+    return any_vertex(visit, scratch().touched, true, graph().vertices, examined());
   }
 
   [[nodiscard]] unsigned workers() const override {
     return static_cast<unsigned>(threads_for(prepared().profile.arcs / 16));
   }
 
-  void reset() override {
+  void reset(const Clear* clear) override {
+    if (clear != nullptr) return static_cast<void>(sweep_touched(*clear));
     const Scratch& arrays = scratch();
-    key_bytes() == 4 ? reset_labels<std::uint32_t>() : reset_labels<std::uint64_t>();
+    keys().wide ? fill_labels<std::uint64_t>() : fill_labels<std::uint32_t>();
     for (Word* bitmap : {arrays.bitmaps.in, arrays.bitmaps.out, arrays.far_marks}) {
       if (bitmap != nullptr) fill(bitmap, graph().words(), Word{0});
     }
     if (arrays.arc_flags != nullptr) fill(arrays.arc_flags, words_for(prepared().profile.arcs), Word{0});
-    std::copy(sources().begin(), sources().end(), arrays.queues.in);
-    if (terms().weighted) return;
     if (arrays.parents != nullptr) fill(arrays.parents, graph().vertices, kNoVertex);
-    for (const Vertex source : sources()) {
-      arrays.bitmaps.in[source / kWordBits] |= bit_of(source);
-      if (arrays.parents != nullptr) arrays.parents[source] = source;
+    const std::size_t pages = Touched::pages_for(graph().vertices);
+    std::fill_n(arrays.touched.words, pages * kPageWords, Flag::kClear);
+    std::fill_n(arrays.touched.pages, pages, Flag::kClear);
+  }
+
+  template <class Key>
+  void fill_labels() {
+    fill(static_cast<Key*>(scratch().labels), graph().vertices, static_cast<Key>(terms().unreached));
+  }
+
+  void plant(const Plant& plant, std::span<const Seed> seeds) override {
+    for (std::size_t i = 0; i < seeds.size(); ++i) {
+      plant(i, seeds[i]);
+      if (plant.visited != nullptr) insert(plant.visited, seeds[i].vertex);
     }
   }
 
-  template <class Key>
-  void reset_labels() {
-    auto* labels = static_cast<Key*>(scratch().labels);
-    fill(labels, graph().vertices, static_cast<Key>(terms().unreached));
-    for (const Vertex source : sources()) labels[source] = 0;
+  bool list_touched(std::vector<Found>& found) override {
+    const Vertex* parents = scratch().parents;
+    const KeyArray labels = keys();
+#pragma omp parallel num_threads(1)  // the caller may be inside a team of its own
+    for_each_vertex(scratch().touched, true, graph().vertices, [&](Vertex vertex) {
+      if (labels[vertex] != terms().unreached)
+        found.push_back({vertex, parents != nullptr ? parents[vertex] : kNoVertex, labels[vertex]});
+    });
+    return true;
   }
 
-  template <class Key>
-  [[nodiscard]] bool holds_as(std::uint64_t key) const {
-    const auto* labels = static_cast<const Key*>(scratch().labels);
-    const std::size_t count = graph().vertices;
-    const auto wanted = static_cast<Key>(key);
-    Key matches = 0;
-#pragma omp parallel for num_threads(threads_for(count / 16)) reduction(| : matches)
-    for (std::size_t vertex = 0; vertex < count; ++vertex) matches |= labels[vertex] == wanted ? 1 : 0;
-    return wanted == key && matches != 0;
-  }
+  std::vector<std::uint64_t> keys_;
 };
 
 }  // namespace
+
+bool sweep_all(const Sweep& sweep, Vertex vertices) {
+  return std::visit([&](const auto& visit) { return any_vertex(visit, {}, false, vertices, vertices); },
+                    sweep);
+}
 
 std::unique_ptr<Workspace> make_workspace(const Prepared& prepared) {
   return std::make_unique<HostWorkspace>(prepared);

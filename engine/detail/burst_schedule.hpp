@@ -53,6 +53,7 @@ BRUSHFIRE_HD inline void record_burst(Progress& now, const Turn& turn, const Tal
   now.least = tally[Tally::kLeast];
   now.burst_examined = (2 * now.burst_examined + tally[Tally::kExamined]) / 3;
   if (hubs_end_burst(tally[Tally::kArcs], terms) || now.vertices > terms.pile_capacity ||
+      (now.vertices > 0 && takes_whole_frontiers(now, terms)) ||
       as_real(now.vertices) * terms.graph.mean_degree > as_real(terms.burst_limit)) {
     now.form = Form::kLabels;
     now.least = std::min(now.least, tally[Tally::kBeyond]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brushfire/engine/weight_type.hpp>
 #include <brushfire/frontier/bitmap.hpp>
 #include <brushfire/frontier/vertex.hpp>
 
@@ -21,8 +22,7 @@ BRUSHFIRE_HD T read_only(const void* array, std::uint64_t index) {
 #endif
 }
 
-/// In the order of the alternatives of `Weights`.
-enum class WeightType : std::uint32_t { kUnit, kInt32, kInt64, kFloat, kDouble };
+using brushfire::WeightType;
 
 BRUSHFIRE_HD constexpr std::size_t bytes_of(WeightType type) {
   if (type == WeightType::kUnit) return 0;
@@ -41,9 +41,9 @@ struct WeightColumn {
       if (type == WeightType::kFloat) return read_only<float>(data, arc);
     }
     if constexpr (sizeof(Label) == 8) {
-      if (type == WeightType::kInt64) return static_cast<Label>(read_only<std::uint64_t>(data, arc));
+      if (type == WeightType::kInt64) return static_cast<Label>(read_only<std::int64_t>(data, arc));
     }
-    return type == WeightType::kUnit ? 1 : read_only<std::uint32_t>(data, arc);
+    return type == WeightType::kUnit ? 1 : static_cast<Label>(read_only<std::int32_t>(data, arc));
   }
 
   [[nodiscard]] BRUSHFIRE_HD const void* address(std::uint64_t arc) const {

@@ -16,14 +16,18 @@ BRUSHFIRE_HD inline bool pull_is_cheaper(const Progress& now, const Terms& terms
          as_real(now.arcs);
 }
 
+BRUSHFIRE_HD inline Turn refill_at_level(const Progress& now) {
+  return turn_of(Step::kRefill, now, {now.least, now.least, now.least + 1, false}, 1);
+}
+
 BRUSHFIRE_HD inline Turn choose_by_hops(const Progress& now, const Terms& terms) {
   const Window level{now.least, now.least, now.least + 1, false};
-  if (now.form == Form::kLabels) return turn_of(Step::kRefill, now, level, 1);
+  if (now.form == Form::kLabels) return refill_at_level(now);
   if (now.vertices == 0) return done();
   if (terms.options.direction == Direction::kPull) return turn_of(Step::kPull, now, level, 1);
   if (now.form == Form::kQueue && should_burst(now, terms)) return burst_turn(now, terms);
   if (terms.may_pull && pull_is_cheaper(now, terms)) return turn_of(Step::kPull, now, level, 1);
-  if (now.form == Form::kBitmap) return turn_of(Step::kRefill, now, level, 1);
+  if (now.form == Form::kBitmap) return refill_at_level(now);
   return push_turn(now, level, 1, terms);
 }
 

@@ -22,8 +22,11 @@ struct IndexPlan {
 };
 
 struct Prepared {
-  Graph graph;
-  PrepareOptions options;
+  std::variant<DeviceGraph, Graph> given{};
+  PrepareOptions options{};
+  Offsets offsets{};  ///< In host memory.
+  bool directed = true;
+  WeightType weight_type = WeightType::kUnit;
   Profile profile{};
   IndexPlan plan{};
 
@@ -36,10 +39,21 @@ struct Prepared {
   std::string backend_reason{};
   double upload_ms = 0;
   double prepare_ms = 0;
+  mutable std::optional<Graph> downloaded{};
+
+  /// The graph as given. One that lies in GPU memory is downloaded on the first call.
+  [[nodiscard]] const Graph& host_graph() const;
 };
 
-/// A graph's rows in host memory, with or without their weights.
+/// Measures a graph and plans its indexes, ready for a backend's `prepare`.
+Prepared measure_for(Graph graph, const PrepareOptions& options);
+IndexPlan plan_indexes(const Prepared& prepared);
+
+/// A graph's rows, with or without their weights.
 Rows rows_of(const Graph& graph, bool with_weights);
+Rows rows_of(const DeviceGraph& graph, bool with_weights);
+/// Rows that tell only their lengths.
+Rows rows_of(const Offsets& offsets);
 
 class Stopwatch {
  public:

@@ -7,7 +7,6 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <random>
 #include <string>
 #include <vector>
 
@@ -16,6 +15,7 @@ namespace {
 
 template <class Offset>
 void measure_degrees(const Array<const Offset>& offsets, Profile& profile) {
+  profile.vertices = offsets.size() - 1;
   std::uint64_t linked = 0;
   std::uint64_t most = 0;
   std::uint64_t half_octaves = 0;
@@ -39,29 +39,31 @@ void measure_degrees(const Array<const Offset>& offsets, Profile& profile) {
   profile.flat = most <= kFlatMaxDegree && profile.mean_degree <= kFlatMeanDegree;
 }
 
-void measure_weights(std::monostate /*unit*/, Profile& /*profile*/) {}
+WeightSurvey survey(std::monostate /*unit*/) { return {}; }
 
 template <class Weight>
-void measure_weights(const Array<const Weight>& weights, Profile& profile) {
-  Weight most = 0;
-  std::size_t usable = 0;
-#pragma omp parallel for num_threads(cpu::threads_for(weights.size() / 16)) reduction(+ : usable) \
-    reduction(max : most)
+WeightSurvey survey(const Array<const Weight>& weights) {
+  if (weights.empty()) return {};
+  Weight least = std::numeric_limits<Weight>::max();
+  Weight most = std::numeric_limits<Weight>::lowest();
+  std::size_t nans = 0;
+#pragma omp parallel for num_threads(cpu::threads_for(weights.size() / 16)) reduction(+ : nans) \
+    reduction(min : least) reduction(max : most)
   for (std::size_t arc = 0; arc < weights.size(); ++arc) {
-    usable += weights[arc] >= 0 ? 1 : 0;
+    nans += std::isnan(weights[arc]) ? 1 : 0;
+    least = std::min(least, weights[arc]);
     most = std::max(most, weights[arc]);
   }
-  profile.weights_usable = usable == weights.size();
-  profile.max_weight = static_cast<double>(most);
+  WeightSurvey found{nans > 0 ? std::nan("") : static_cast<double>(least), static_cast<double>(most), {}};
+  for (std::uint64_t i = 0; i < std::min(weights.size(), kWeightSample); ++i)
+    found.sample.push_back(static_cast<double>(weights[sampled_arc(i, weights.size())]));
+  return found;
+}
 
-  constexpr std::size_t kSampleSize = 1 << 13;
-  std::mt19937_64 random(weights.size());
-  std::vector<double> sample;
-  for (std::size_t i = 0; i < std::min(weights.size(), kSampleSize); ++i) {
-    const auto weight =
-        static_cast<double>(weights[weights.size() <= kSampleSize ? i : random() % weights.size()]);
-    if (std::isfinite(weight)) sample.push_back(weight);
-  }
+void measure_quantiles(std::vector<double> sample, Profile& profile) {
+  profile.least_positive_weight = 1;
+  std::fill_n(profile.weight_quantiles, kQuantiles, 1.0);
+  std::erase_if(sample, [](double weight) { return !std::isfinite(weight); });
   std::sort(sample.begin(), sample.end());
   const auto positive = std::upper_bound(sample.begin(), sample.end(), 0.0);
   if (positive == sample.end()) return;
@@ -75,17 +77,20 @@ void measure_weights(const Array<const Weight>& weights, Profile& profile) {
 
 }  // namespace
 
-Profile measure(const Graph& graph, bool with_weights) {
+Profile measure(const Offsets& offsets, std::uint64_t arcs, WeightSurvey weights) {
   Profile profile{};
-  profile.vertices = graph.vertices();
-  profile.arcs = graph.arcs();
-  profile.weights_usable = true;
-  profile.max_weight = profile.least_positive_weight = 1;
-  std::fill_n(profile.weight_quantiles, kQuantiles, 1.0);
-  std::visit([&](const auto& offsets) { measure_degrees(offsets, profile); }, graph.offsets());
-  if (with_weights)
-    std::visit([&](const auto& weights) { measure_weights(weights, profile); }, graph.weights());
+  profile.arcs = arcs;
+  std::visit([&](const auto& array) { measure_degrees(array, profile); }, offsets);
+  profile.min_weight = weights.lightest;
+  profile.max_weight = weights.heaviest;
+  measure_quantiles(std::move(weights.sample), profile);
   return profile;
+}
+
+Profile measure(const Graph& graph, bool with_weights) {
+  const auto survey_any = [](const auto& weights) { return survey(weights); };
+  return measure(graph.offsets(), graph.arcs(),
+                 with_weights ? std::visit(survey_any, graph.weights()) : WeightSurvey{});
 }
 
 }  // namespace brushfire::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <brushfire/engine/detail/profile.hpp>
+#include <brushfire/engine/detail/rule.hpp>
 #include <brushfire/engine/detail/tuning.hpp>
 #include <brushfire/engine/detail/window.hpp>
 #include <brushfire/engine/options.hpp>
@@ -41,20 +42,38 @@ struct Tally {
   BRUSHFIRE_HD std::uint64_t operator[](unsigned field) const { return fields[field]; }
 };
 
+/// The part of `Options` that steps read.
+struct Choices {
+  bool parents;
+  bool deterministic;
+  bool trace;
+  Enqueue enqueue;
+  Dedup dedup;
+  Direction direction;
+  double delta;
+};
+
+enum class Pace { kFree, kStepped };
+
 /// What stays the same for a whole traversal.
 struct Terms {
   Profile graph;
   Tuning tuning;
-  Options options;
+  Choices options;
+  RuleKind kind;
+  KeyFormat format;
+  std::uint64_t start;      ///< The key of a source.
+  std::uint64_t limit;      ///< The key of `Options::max_distance`, or else `unreached`.
   std::uint64_t unreached;  ///< The key of an unreached vertex, and the `high` of a window with no bound.
   std::uint64_t small_arcs;
   std::uint64_t burst_limit;  ///< The arcs at which a burst hands over.
   std::uint64_t burst_arcs;   ///< The arcs that a burst's round should examine.
   std::uint64_t pile_capacity;
   bool weighted;
-  bool real;    ///< Keys are the bits of doubles.
-  bool sorted;  ///< Heavy arcs can be put off.
-  bool staged;  ///< An enqueue or dedup way is forced, so each stage of a push runs by itself.
+  bool monotone;  ///< No key falls along an arc.
+  bool stepped;   ///< The caller looks on, so each round expands the whole frontier.
+  bool sorted;    ///< Heavy arcs can be put off.
+  bool staged;    ///< An enqueue or dedup way is forced, so each stage of a push runs by itself.
   bool may_pull;
   bool may_burst;
 };
@@ -73,7 +92,8 @@ struct Turn {
   bool compact;  ///< A push enqueues by flags and compaction, and not by queue.
   Form from;
   Window window;
-  double width;  ///< Δ: what the window was meant to span.
+  double width;        ///< Δ: what the window was meant to span.
+  bool local = false;  ///< The step flags what it writes in `Scratch::touched`.
 };
 
 /// How far a traversal has come.
@@ -83,7 +103,11 @@ struct Progress {
   std::uint64_t vertices;  ///< Of the frontier.
   std::uint64_t arcs;      ///< Of the frontier; an estimate after a pull by hops.
   std::uint64_t least;     ///< No key in the frontier is lower.
+  std::uint64_t limit;     ///< No higher key is wanted. It falls as targets are reached.
   std::uint64_t rounds;
+  std::uint64_t pause_at;  ///< The round before which a GPU returns to the host loop.
+  std::uint64_t examined;  ///< Arcs, over all rounds.
+  bool local;              ///< Every turn so far was.
   Calls calls;
   std::uint32_t small_rounds;  ///< In a row.
   double burst_width;

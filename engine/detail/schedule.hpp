@@ -9,13 +9,16 @@
 // a resident kernel and a unit test all run the same code.
 namespace brushfire::detail {
 
-/// Where a traversal stands once `vertices` sources, with `arcs` arcs, have the key 0.
+/// Where a traversal stands once `vertices` sources, with `arcs` arcs, are queued.
 inline Progress starting_progress(const Terms& terms, std::uint64_t vertices, std::uint64_t arcs) {
   Progress now{};
   now.form = Form::kQueue;
   now.last = Step::kPush;
   now.vertices = vertices;
   now.arcs = arcs;
+  now.least = terms.start;
+  now.limit = terms.monotone ? terms.limit : terms.unreached;
+  now.local = !terms.staged;
   now.small_rounds = terms.graph.flat ? static_cast<std::uint32_t>(terms.tuning.burst_after) : 0;
   now.burst_width = first_burst_width(terms);
   now.unvisited_vertices = minus(terms.graph.linked_vertices, vertices);
@@ -24,10 +27,27 @@ inline Progress starting_progress(const Terms& terms, std::uint64_t vertices, st
   return now;
 }
 
+/// Whether every key up to the limit is final.
+BRUSHFIRE_HD inline bool is_past_limit(const Progress& now, const Terms& terms) {
+  if (!terms.weighted) return now.least >= now.limit;
+  if (now.form != Form::kQueue) return now.least > now.limit;
+  return (now.vertices == 0 ? now.window.high : now.window.low) > now.limit;
+}
+
+/// Flags pay only while a traversal is small, and has taken no step that reads every vertex.
+BRUSHFIRE_HD inline bool stays_local(const Progress& now, const Turn& turn, const Terms& terms) {
+  const bool queues = turn.step == Step::kBurst || (turn.step == Step::kPush && !turn.compact);
+  return now.local && queues && now.examined + (now.form == Form::kQueue ? now.arcs : 0) <= terms.small_arcs;
+}
+
 /// The one place where a step is chosen.
 BRUSHFIRE_HD inline Turn choose_turn(const Progress& now, const Terms& terms) {
-  if (now.form == Form::kPile) return now.vertices == 0 ? done() : burst_turn(now, terms);
-  return terms.weighted ? choose_by_weight(now, terms) : choose_by_hops(now, terms);
+  if (is_past_limit(now, terms) || (now.form == Form::kPile && now.vertices == 0)) return done();
+  Turn turn = now.form == Form::kPile ? burst_turn(now, terms)
+              : terms.weighted        ? choose_by_weight(now, terms)
+                                      : choose_by_hops(now, terms);
+  turn.local = stays_local(now, turn, terms);
+  return turn;
 }
 
 BRUSHFIRE_HD inline void count_calls(Calls& calls, const Turn& turn) {
@@ -40,6 +60,8 @@ BRUSHFIRE_HD inline void count_calls(Calls& calls, const Turn& turn) {
 
 /// Takes the tally of a finished round into account.
 BRUSHFIRE_HD inline void record(Progress& now, const Turn& turn, const Tally& tally, const Terms& terms) {
+  now.examined += tally[Tally::kExamined];
+  now.local = turn.local;
   if (turn.step == Step::kBurst) {
     record_burst(now, turn, tally, terms);
   } else {
@@ -56,6 +78,16 @@ BRUSHFIRE_HD inline void record(Progress& now, const Turn& turn, const Tally& ta
   now.last = turn.step;
   ++now.rounds;
   count_calls(now.calls, turn);
+}
+
+/// Takes into account that seeds with `key` have joined a queue.
+inline void record_seeds(Progress& now, std::uint64_t vertices, std::uint64_t arcs, std::uint64_t key,
+                         const Terms& terms) {
+  now.vertices += vertices;
+  now.arcs += arcs;
+  if (!terms.weighted) return;
+  now.least = std::min(now.least, key);
+  now.window.base = now.window.low = std::min(now.window.low, key);
 }
 
 }  // namespace brushfire::detail

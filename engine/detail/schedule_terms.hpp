@@ -3,7 +3,6 @@
 #include <brushfire/engine/detail/progress.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstdint>
 
@@ -22,8 +21,8 @@ BRUSHFIRE_HD inline std::uint64_t key_above(std::uint64_t key, double width, con
   if (key >= terms.unreached) return terms.unreached;
   const std::uint64_t room = terms.unreached - key;
   std::uint64_t step = room;
-  if (terms.real) {
-    step = std::bit_cast<std::uint64_t>(std::bit_cast<double>(key) + width) - key;
+  if (terms.format.real()) {
+    step = ordered(unordered(key) + width) - key;
   } else if (width < as_real(room)) {
     step = static_cast<std::uint64_t>(width);
   }
@@ -32,7 +31,7 @@ BRUSHFIRE_HD inline std::uint64_t key_above(std::uint64_t key, double width, con
 
 /// How far the label of `to` lies above that of `from`.
 BRUSHFIRE_HD inline double keys_apart(std::uint64_t from, std::uint64_t to, const Terms& terms) {
-  return terms.real ? std::bit_cast<double>(to) - std::bit_cast<double>(from) : as_real(to - from);
+  return terms.format.real() ? unordered(to) - unordered(from) : as_real(to - from);
 }
 
 /// A width that about `share` of the arcs are lighter than. Past 1 it grows in proportion.
@@ -44,6 +43,14 @@ BRUSHFIRE_HD inline double width_for_share(double share, const Terms& terms) {
 
 BRUSHFIRE_HD inline bool is_small(const Progress& now, const Terms& terms) {
   return now.vertices + now.arcs <= terms.small_arcs;
+}
+
+/// Where keys can fall along arcs, taking the lowest first may repeat work without bound. Whole frontiers, as
+/// in Bellman and Ford's algorithm, need no more rounds than there are vertices.
+BRUSHFIRE_HD inline bool takes_whole_frontiers(const Progress& now, const Terms& terms) {
+  return terms.stepped ||
+         (!terms.monotone && !terms.staged &&
+          as_real(now.examined) > terms.tuning.patience * as_real(terms.graph.arcs + terms.graph.vertices));
 }
 
 BRUSHFIRE_HD inline Turn done() { return {Step::kDone, false, Form::kQueue, {}, 0}; }

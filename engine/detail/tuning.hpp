@@ -49,6 +49,8 @@ struct Tuning {
   double finish_share;
   /// Settled vertices relax all their arcs while those are fewer than this share of the vertex count.
   double retire_share;
+  /// With negative weights, windows and bursts are given up after this many passes over the graph.
+  double patience;
 };
 
 inline constexpr Tuning kGpuTuning{
@@ -73,6 +75,7 @@ inline constexpr Tuning kGpuTuning{
     .window_slack = 2,
     .finish_share = 1.0 / 3,
     .retire_share = 1.0 / 2,
+    .patience = 64,
 };
 
 inline constexpr Tuning kCpuTuning{
@@ -97,6 +100,7 @@ inline constexpr Tuning kCpuTuning{
     .window_slack = 2,
     .finish_share = 1.0 / 3,
     .retire_share = 1.0 / 2,
+    .patience = 64,
 };
 
 /// A graph is flat if no degree passes the first and the mean does not pass the second: a road map or a
@@ -125,5 +129,13 @@ inline constexpr std::uint32_t kSmallPile = 1 << 18;
 
 /// A resident kernel returns to the host loop after this many rounds, which bounds its trace and its time.
 inline constexpr std::uint32_t kRoundsPerLaunch = 2048;
+
+/// With targets, it returns after one more round for each of these that have run: so it overshoots by an
+/// eighth.
+inline constexpr std::uint32_t kRoundsPerTargetCheck = 8;
+
+/// Where labels may never converge, progress is first noted after this many rounds, and then at each
+/// doubling.
+inline constexpr std::uint32_t kFirstWatch = 16;
 
 }  // namespace brushfire::detail

@@ -24,8 +24,9 @@ BRUSHFIRE_HD inline double fitting_width(std::uint64_t vertices, std::uint64_t a
 inline void open_first_window(Progress& now, const Terms& terms) {
   const double delta = terms.options.delta;
   now.width = delta > 0 ? delta : fitting_width(1 + terms.graph.linked_vertices, terms.graph.arcs, terms);
-  const bool bounded = terms.staged || (delta > 0 && !should_burst(now, terms));
-  now.window = {0, 0, bounded ? key_above(0, now.width, terms) : terms.unreached, false};
+  const bool bounded = !terms.stepped && (terms.staged || (delta > 0 && !should_burst(now, terms)));
+  const std::uint64_t high = bounded ? key_above(terms.start, now.width, terms) : terms.unreached;
+  now.window = {terms.start, terms.start, high, false};
   now.beyond = terms.unreached;
 }
 
@@ -74,8 +75,18 @@ BRUSHFIRE_HD inline Turn push_in_window(const Progress& now, const Terms& terms)
   return push_turn(now, window, width, terms);
 }
 
+/// Lifts the window's bound if it has one, and then pushes until nothing is left.
+BRUSHFIRE_HD inline Turn whole_frontier(const Progress& now, const Terms& terms) {
+  if (now.form == Form::kLabels || !is_unbounded(now.window, terms)) {
+    const std::uint64_t low = now.form == Form::kLabels ? now.least : now.window.low;
+    return turn_of(Step::kRefill, now, {low, low, terms.unreached, false}, now.width);
+  }
+  return now.vertices == 0 ? done() : push_turn(now, now.window, now.width, terms);
+}
+
 BRUSHFIRE_HD inline Turn choose_by_weight(const Progress& now, const Terms& terms) {
   const Tuning& tuning = terms.tuning;
+  if (takes_whole_frontiers(now, terms)) return whole_frontier(now, terms);
   if (terms.staged) {
     if (now.vertices > 0) return push_turn(now, now.window, now.width, terms);
     return now.listed > 0 ? next_window(now, terms) : done();
@@ -136,7 +147,9 @@ BRUSHFIRE_HD inline void record_by_weight(Progress& now, const Turn& turn, const
     }
   }
   // With no arc put off, every key below the frontier's least is final.
-  if (unbounded && !terms.staged) now.window.base = now.window.low = now.least;
+  if (unbounded && (!terms.staged || terms.stepped)) now.window.base = now.window.low = now.least;
+  // A key that falls below the window takes the window's start with it.
+  if (!terms.monotone) now.window.base = now.window.low = std::min(now.window.low, now.least);
 }
 
 }  // namespace brushfire::detail

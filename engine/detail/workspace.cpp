@@ -1,93 +1,106 @@
 #include <brushfire/engine/detail/schedule.hpp>
+#include <brushfire/engine/detail/terms.hpp>
 #include <brushfire/engine/detail/workspace.hpp>
-#include <brushfire/frontier/error.hpp>
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <string>
+#include <utility>
 
 namespace brushfire::detail {
-namespace {
 
-bool is_staged(const Options& options) {
-  return options.enqueue != Enqueue::kAuto || options.dedup != Dedup::kAuto;
-}
-
-void check_options(const Prepared& prepared, const Options& options, const RuleTraits& rule) {
-  if (!std::isfinite(options.delta) || options.delta < 0) {
-    throw InputError("delta must be a positive number, not " + std::to_string(options.delta));
-  }
-  if (options.direction != Direction::kPull) return;
-  if (rule.weighted) throw InputError("only a traversal by hops can be forced to pull");
-  if (is_staged(options)) {
-    throw InputError("forcing enqueue or dedup turns pull off, so the direction cannot also be pull");
-  }
-  if (prepared.view.likeliest == nullptr) {
-    throw InputError("pull needs a graph prepared with PrepareOptions::hops and ::indexes");
-  }
-}
-
-void check_weights(const Prepared& prepared, const RuleTraits& rule) {
-  const auto type = static_cast<WeightType>(prepared.graph.weights().index());
-  if (!prepared.options.weights && type != WeightType::kUnit) {
-    throw InputError("a traversal by weight needs a graph prepared with PrepareOptions::weights");
-  }
-  if (!prepared.profile.weights_usable) throw InputError("the graph has a weight that is negative or NaN");
-  const bool real = type == WeightType::kFloat || type == WeightType::kDouble;
-  if ((real && !rule.real) || bytes_of(type) > rule.key_bytes) {
-    throw InputError("the operator's label type cannot hold the graph's weights");
-  }
-}
-
-Terms make_terms(const Prepared& prepared, const Tuning& tuning, const Options& options,
-                 const RuleTraits& rule, unsigned workers) {
-  const GraphView& graph = prepared.view;
-  Terms terms{};
-  terms.graph = prepared.profile;
-  terms.tuning = tuning;
-  terms.options = options;
-  terms.unreached = rule.unreached;
-  terms.small_arcs =
-      static_cast<std::uint64_t>(std::max(tuning.small_arcs, tuning.small_share * graph.vertices));
-  terms.burst_limit = static_cast<std::uint64_t>(tuning.burst_until * as_real(terms.small_arcs));
-  terms.burst_arcs =
-      static_cast<std::uint64_t>((rule.weighted ? tuning.burst_arcs : tuning.burst_arcs_by_hops) * workers);
-  terms.pile_capacity = std::max<std::uint64_t>(graph.vertices / 4, std::min(graph.vertices, kSmallPile));
-  terms.weighted = rule.weighted;
-  terms.real = rule.real;
-  terms.staged = is_staged(options);
-  terms.sorted = graph.sorted && !terms.staged;
-  terms.may_pull = !terms.staged && options.direction != Direction::kPush &&
-                   (rule.weighted ? graph.sorted : graph.likeliest != nullptr);
-  terms.may_burst = !terms.staged && options.direction != Direction::kPull;
-  return terms;
-}
-
-}  // namespace
-
-Progress Workspace::begin(std::span<const Vertex> sources, const Options& options, const RuleTraits& rule) {
-  check_options(prepared_, options, rule);
-  if (rule.weighted) check_weights(prepared_, rule);
-  for (const Vertex source : sources) {
-    if (source >= graph().vertices) {
-      throw InputError("source " + std::to_string(source) + " is no vertex: the graph has " +
-                       std::to_string(graph().vertices) + ", counted from 0");
-    }
-  }
+Progress Workspace::begin(std::span<const Vertex> sources, const Options& options, const RuleTraits& rule,
+                          Pace pace) {
+  check_vertices(sources, "source", graph().vertices);
+  const Terms last = std::exchange(terms_, make_terms(prepared_, tuning, options, rule, pace, workers()));
   ++serial_;
-  sources_.assign(sources.begin(), sources.end());
-  std::sort(sources_.begin(), sources_.end());
-  sources_.erase(std::unique(sources_.begin(), sources_.end()), sources_.end());
-  key_bytes_ = rule.key_bytes;
-  terms_ = make_terms(prepared_, tuning, options, rule, workers());
+  // If memory runs out below, nothing is known of the scratch.
+  const bool was_local = std::exchange(local_, false);
+  if (!was_local && last.options.parents) parents_clear_ = false;
+  const bool parents_were_clear = std::exchange(parents_clear_, false);
   reserve_scratch();
-  reset();
 
-  const Rows host_rows = rows_of(prepared_.graph, false);
+  Clear clear{scratch_, keys(), terms_.unreached};
+  clear.arrays.parents = parents_were_clear ? static_cast<Vertex*>(parents_.memory.get()) : nullptr;
+  const bool undo = was_local && last.unreached == terms_.unreached && !terms_.staged &&
+                    (parents_were_clear || !terms_.options.parents);
+  reset(undo ? &clear : nullptr);
+  parents_clear_ = terms_.options.parents || (parents_were_clear && (undo || !last.options.parents));
+
+  seeds_.clear();
+  for (const Vertex source : sources) seeds_.push_back({source, terms_.start});
+  std::ranges::sort(seeds_, {}, &Seed::vertex);
+  const auto same_vertex = [](const Seed& a, const Seed& b) { return a.vertex == b.vertex; };
+  seeds_.erase(std::unique(seeds_.begin(), seeds_.end(), same_vertex), seeds_.end());
+  plant({scratch_, keys(), scratch_.queues.in, seeds_.size(), visited_in(scratch_)}, seeds_);
+  return starting_progress(terms_, seeds_.size(), arcs_of(seeds_));
+}
+
+void Workspace::seed(std::span<const Seed> seeds, std::size_t queued, const Scratch& arrays,
+                     std::uint64_t size) {
+  seeds_.insert(seeds_.end(), seeds.begin(), seeds.end());
+  plant({scratch_, keys(), arrays.queues.in + size, queued, visited_in(arrays)}, seeds);
+  wait();
+}
+
+void Workspace::keep_only_roots() {
+  if (!terms_.monotone || terms_.stepped) {
+    seed_vertices_.clear();
+    for (const Seed& seed : seeds_) seed_vertices_.push_back(seed.vertex);
+    const std::span<const std::uint64_t> now = keys_of(seed_vertices_);
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < seeds_.size(); ++i) {
+      if (seeds_[i].key == now[i]) seeds_[kept++] = seeds_[i];
+    }
+    seeds_.resize(kept);
+  }
+  sweep(ClearParents{scratch_.parents}, local_);
+  plant({scratch_, keys(), nullptr, 0, nullptr}, seeds_);
+}
+
+std::span<const Found> Workspace::reached() {
+  found_.clear();
+  if (local_ && list_touched(found_)) {
+    if (!std::ranges::is_sorted(found_, {}, &Found::vertex)) std::ranges::sort(found_, {}, &Found::vertex);
+  } else {
+    list_all(found_);
+  }
+  return found_;
+}
+
+void Workspace::list_all(std::vector<Found>& found) const {
+  const Vertex vertices = graph().vertices;
+  const auto on_host = [&](void* array, std::size_t bytes) {
+    if (array == nullptr || prepared_.backend == Backend::kCpu)
+      return Array(std::span(static_cast<std::byte*>(array), array == nullptr ? 0 : bytes));
+    const Array<std::byte> copied(bytes);
+    copy(copied.data(), array, bytes);
+    return copied;
+  };
+  const auto key_bytes = on_host(scratch_.labels, vertices * terms_.format.bytes());
+  const auto parent_bytes = on_host(scratch_.parents, vertices * sizeof(Vertex));
+  const KeyArray labels{key_bytes.data(), keys().wide};
+  const auto* parents = reinterpret_cast<const Vertex*>(parent_bytes.data());
+  for (Vertex vertex = 0; vertex < vertices; ++vertex) {
+    if (labels[vertex] != terms_.unreached)
+      found.push_back({vertex, parents != nullptr ? parents[vertex] : kNoVertex, labels[vertex]});
+  }
+}
+
+Word* Workspace::visited_in(const Scratch& arrays) const {
+  return terms_.kind == RuleKind::kDiscover ? arrays.bitmaps.in : nullptr;
+}
+
+GraphView Workspace::traversed_graph() const {
+  GraphView view = graph();
+  view.sorted = terms_.sorted;
+  return view;
+}
+
+std::uint64_t Workspace::arcs_of(std::span<const Seed> seeds) const {
+  const Rows rows = rows_of(prepared_.offsets);
   std::uint64_t arcs = 0;
-  for (const Vertex source : sources_) arcs += host_rows.row(source).count;
-  return starting_progress(terms_, sources_.size(), arcs);
+  for (const Seed& seed : seeds) arcs += rows.row(seed.vertex).count;
+  return arcs;
 }
 
 unsigned Workspace::vertex_bits() const { return std::bit_width(std::max<Vertex>(graph().vertices, 2) - 1); }
@@ -107,6 +120,8 @@ void* Workspace::reserve_bytes(Buffer& buffer, std::size_t bytes) {
 void Workspace::reserve_scratch() {
   const std::size_t vertices = graph().vertices;
   const std::size_t words = graph().words();
+  const std::size_t key_bytes = terms_.format.bytes();
+  const std::size_t pages = Touched::pages_for(graph().vertices);
   const std::uint64_t arcs = prepared_.profile.arcs;
   const bool sorting = terms_.options.dedup == Dedup::kSort;
   const auto pair = [&]<class T>(DoubleBuffer<T>& view, std::array<Buffer, 2>& buffers, std::size_t bytes) {
@@ -115,13 +130,15 @@ void Workspace::reserve_scratch() {
   };
 
   scratch_ = {};
-  scratch_.labels = reserve_bytes(labels_, vertices * key_bytes_);
+  scratch_.labels = reserve_bytes(labels_, vertices * key_bytes);
   if (terms_.options.parents) scratch_.parents = reserve<Vertex>(parents_, vertices);
   // Before a sort, every arc of the frontier may have queued its target.
   scratch_.queue_capacity = sorting ? std::max(arcs, vertices) : vertices;
   pair(scratch_.queues, queues_, scratch_.queue_capacity * sizeof(Vertex));
   pair(scratch_.bitmaps, bitmaps_, words * sizeof(Word));
-  if (terms_.may_burst) pair(scratch_.piles, piles_, terms_.pile_capacity * 2 * key_bytes_);
+  scratch_.touched = {reserve<Flag>(touched_words_, pages * kPageWords),
+                      reserve<Flag>(touched_pages_, pages)};
+  if (terms_.may_burst) pair(scratch_.piles, piles_, terms_.pile_capacity * 2 * key_bytes);
   if (terms_.staged && terms_.weighted) {
     pair(scratch_.far, far_, vertices * sizeof(Vertex));
     scratch_.far_marks = reserve<Word>(far_marks_, words);

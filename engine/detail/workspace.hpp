@@ -2,49 +2,21 @@
 
 #include <brushfire/engine/detail/prepared.hpp>
 #include <brushfire/engine/detail/progress.hpp>
-#include <brushfire/frontier/double_buffer.hpp>
+#include <brushfire/engine/detail/rule.hpp>
+#include <brushfire/engine/detail/scratch.hpp>
+#include <brushfire/engine/detail/sweeps.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <type_traits>
 #include <vector>
 
 namespace brushfire::detail {
 
-/// The arrays of one traversal, in its backend's memory.
-struct Scratch {
-  void* labels = nullptr;
-  Vertex* parents = nullptr;  ///< Null unless they are wanted.
-  DoubleBuffer<Vertex> queues;
-  std::uint64_t queue_capacity = 0;
-  /// By hops, the visited set and its state a round ago. By weight, the marks of the two queues.
-  DoubleBuffer<Word> bitmaps;
-  DoubleBuffer<void> piles;
-
-  // Only for staged rounds.
-  DoubleBuffer<Vertex> far;
-  Word* far_marks = nullptr;
-  Word* arc_flags = nullptr;
-};
-
-/// What a workspace must know of a rule.
-struct RuleTraits {
-  bool weighted;
-  bool real;
-  std::size_t key_bytes;
-  std::uint64_t unreached;
-
-  template <class Rule>
-  static RuleTraits of() {
-    return {Rule::kWeighted, std::is_floating_point_v<typename Rule::Label>, sizeof(typename Rule::Key),
-            Rule::kUnreached};
-  }
-};
-
-/// A context's memory. It grows before a traversal's first round, and is kept for the next traversal.
+/// A context's memory, and all that is done to it without knowing the operator. It grows before a traversal's
+/// first round, and is kept for the next traversal. Calls that read have waited for the backend.
 class Workspace {
  public:
   Workspace(const Prepared& prepared, const Tuning& defaults) : tuning(defaults), prepared_(prepared) {}
@@ -52,23 +24,56 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
   virtual ~Workspace() = default;
 
-  /// Checks the arguments, makes room, and queues the sources with the key 0.
-  Progress begin(std::span<const Vertex> sources, const Options& options, const RuleTraits& rule);
+  /// Checks the arguments, makes room, and queues the sources.
+  Progress begin(std::span<const Vertex> sources, const Options& options, const RuleTraits& rule,
+                 Pace pace = Pace::kFree);
+  /// Gives distinct vertices their keys, and makes them roots. The first `queued` join the frontier in
+  /// `arrays`, which has `size` vertices.
+  void seed(std::span<const Seed> seeds, std::size_t queued, const Scratch& arrays, std::uint64_t size);
+  /// Forgets all parents, but those of the seeds that have kept their keys.
+  void keep_only_roots();
+  /// Says whether `Scratch::touched` covers all that the traversal has written. `begin` leaves that unsaid.
+  void set_extent(bool local, std::uint64_t examined) {
+    local_ = local;
+    examined_ = examined;
+  }
 
-  virtual void download(void* to, const void* from, std::size_t bytes) const = 0;
-  [[nodiscard]] virtual bool holds(std::uint64_t key) const = 0;
+  /// The backend's memory, for a caller's own arrays.
+  [[nodiscard]] virtual std::shared_ptr<void> allocate(std::size_t bytes) const = 0;
+  /// Copies between any of the host's and the backend's memory.
+  virtual void copy(void* to, const void* from, std::size_t bytes) const = 0;
+  /// Waits for what the backend has been given.
+  virtual void wait() const = 0;
+  /// Whether the backend can write to `address` directly.
+  [[nodiscard]] virtual bool reaches(const void* address) const = 0;
+  /// Applies `sweep` to every vertex, or if `local` to those near what was touched. Returns whether any said
+  /// true.
+  virtual bool sweep(const Sweep& sweep, bool local) = 0;
+  /// The keys of these vertices, until the next call.
+  virtual std::span<const std::uint64_t> keys_of(std::span<const Vertex> vertices) = 0;
+  /// Runs `follow_parents` into `Scratch::queues.out`.
+  virtual Vertex trace_back(Vertex target) = 0;
+  /// The reached vertices in ascending order, until the next call.
+  std::span<const Found> reached();
 
   [[nodiscard]] const Prepared& prepared() const { return prepared_; }
   [[nodiscard]] const GraphView& graph() const { return prepared_.view; }
+  /// The graph as this traversal's steps must see it: its rows count as sorted only if it may prune by
+  /// weight.
+  [[nodiscard]] GraphView traversed_graph() const;
   [[nodiscard]] const Scratch& scratch() const { return scratch_; }
+  [[nodiscard]] KeyArray keys() const { return {scratch_.labels, terms_.format.bytes() == 8}; }
   [[nodiscard]] const Terms& terms() const { return terms_; }
-  [[nodiscard]] std::span<const Vertex> sources() const { return sources_; }
-  [[nodiscard]] std::size_t key_bytes() const { return key_bytes_; }
+  [[nodiscard]] bool local() const { return local_; }
+  /// The arcs that the traversal has examined, which bounds what it has touched.
+  [[nodiscard]] std::uint64_t examined() const { return examined_; }
   /// Counts traversals, so that a stale result can be told.
   [[nodiscard]] std::uint64_t serial() const { return serial_; }
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
   /// The bits that vertex ids use.
   [[nodiscard]] unsigned vertex_bits() const;
+  /// The arcs that leave these vertices.
+  [[nodiscard]] std::uint64_t arcs_of(std::span<const Seed> seeds) const;
 
   Tuning tuning;  ///< Tests shrink it, so that small graphs take every path.
 
@@ -85,23 +90,32 @@ class Workspace {
   }
 
  private:
-  [[nodiscard]] virtual std::shared_ptr<void> allocate(std::size_t bytes) const = 0;
   /// The warps or threads that share a burst.
   [[nodiscard]] virtual unsigned workers() const = 0;
-  /// Clears the scratch, and seeds it with the sources.
-  virtual void reset() = 0;
+  /// Readies the scratch for a traversal: by `clear` over what the last one touched, or if null by filling
+  /// it.
+  virtual void reset(const Clear* clear) = 0;
+  virtual void plant(const Plant& plant, std::span<const Seed> seeds) = 0;
+  /// Lists the reached vertices among those touched, in any order. It may decline if they are many.
+  virtual bool list_touched(std::vector<Found>& found) = 0;
 
   void* reserve_bytes(Buffer& buffer, std::size_t bytes);
   void reserve_scratch();
+  [[nodiscard]] Word* visited_in(const Scratch& arrays) const;
+  void list_all(std::vector<Found>& found) const;
 
   const Prepared& prepared_;
   Terms terms_{};
   Scratch scratch_;
-  std::vector<Vertex> sources_;
-  std::size_t key_bytes_ = 0;
+  std::vector<Seed> seeds_;
+  std::vector<Vertex> seed_vertices_;
+  std::vector<Found> found_;
+  bool local_ = false;
+  bool parents_clear_ = false;  ///< No vertex has a parent, unless it is flagged as touched.
+  std::uint64_t examined_ = 0;
   std::uint64_t serial_ = 0;
   std::uint64_t bytes_ = 0;
-  Buffer labels_, parents_, far_marks_, arc_flags_;
+  Buffer labels_, parents_, touched_words_, touched_pages_, far_marks_, arc_flags_;
   std::array<Buffer, 2> queues_, bitmaps_, piles_, far_;
 };
 

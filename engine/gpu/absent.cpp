@@ -10,8 +10,12 @@ std::string unavailable_reason() {
 
 void prepare(Prepared& /*prepared*/) { throw ResourceError(unavailable_reason()); }
 
-std::unique_ptr<Workspace> make_workspace(const Prepared& /*prepared*/) {
+std::unique_ptr<Workspace> make_workspace(const Prepared& /*prepared*/, std::optional<GpuStream> /*stream*/) {
   throw ResourceError(unavailable_reason());
 }
+
+void survey(Prepared& /*prepared*/) { throw ResourceError(unavailable_reason()); }
+
+Graph download_graph(const Prepared& /*prepared*/) { throw ResourceError(unavailable_reason()); }
 
 }  // namespace brushfire::detail::gpu

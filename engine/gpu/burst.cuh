@@ -28,13 +28,14 @@ class LocalSearch {
   using Item = Entry<Key>;
 
   __device__ LocalSearch(const Job<Rule>& job, const Team& team, BurstMemory<Key>& memory, Item* next_pile,
-                         Key high)
+                         const Turn& turn)
       : job_(job),
         team_(team),
         memory_(memory),
         ring_(memory.rings[warp_in_block()]),
         next_pile_{next_pile, team.counter(Tally::kVertices), job.terms.pile_capacity},
-        high_(high) {}
+        high_(static_cast<Key>(turn.window.high)),
+        local_(turn.local) {}
 
   /// Takes the warp's share of `size` entries, and follows what they lead to.
   template <class EntryAt>
@@ -82,6 +83,7 @@ class LocalSearch {
     if (!probe.wins) return;
     probe.answer = fetch_min(job_.labels() + probe.vertex, probe.offer);
     if (probe.offer < high_ && size_ == 0) prefetch_row(probe.vertex);
+    if (local_) job_.scratch.touched.set(probe.vertex);
     ++examined_;
   }
 
@@ -178,6 +180,7 @@ class LocalSearch {
   Item* ring_;
   Queue<Item> next_pile_;
   Key high_;
+  bool local_;
   Key least_ = Rule::kUnreached;
   unsigned head_ = 0;
   unsigned size_ = 0;
@@ -200,8 +203,7 @@ struct Bursts {
     const bool odd = now.rounds % 2 != 0;
     const DoubleBuffer<void> piles = job.scratch.piles.swapped_if(odd);
     const Vertex* queue = turn.from == Form::kPile ? nullptr : job.scratch.queues.swapped_if(odd).in;
-    LocalSearch<Rule> search(job, team, memory, static_cast<Entry<Key>*>(piles.out),
-                             static_cast<Key>(turn.window.high));
+    LocalSearch<Rule> search(job, team, memory, static_cast<Entry<Key>*>(piles.out), turn);
     search.search(static_cast<std::uint32_t>(now.vertices), [&](std::uint32_t i) {
       return queue == nullptr ? static_cast<const Entry<Key>*>(piles.in)[i]
                               : Entry<Key>{queue[i], peek(job.labels() + queue[i])};

@@ -1,15 +1,15 @@
 #pragma once
 
+#include <brushfire/engine/detail/tight.hpp>
 #include <brushfire/engine/gpu/expand.cuh>
 #include <brushfire/engine/gpu/round.cuh>
+#include <brushfire/engine/gpu/touched.cuh>
 
-// Parents, from final labels. An arc is tight if it offers exactly its target's key. A tight arc from a lower
-// key can close no cycle, so a vertex takes the first it finds. Those that have only tight arcs from their
-// own key, of weight zero or lost to rounding, are then found by a search outward from the rest.
+// Parents, from final labels; detail/tight.hpp has the method.
 namespace brushfire::detail::gpu {
 
 template <class Rule>
-struct LinkToLowerKey {
+struct PullFromLowerKey {
   const Job<Rule>& job;
 
   [[nodiscard]] __device__ const Rows& rows() const { return job.graph.in; }
@@ -31,58 +31,101 @@ struct LinkToLowerKey {
   __device__ static void keep(const Probe<Rule>& /*probe*/) {}
 };
 
+/// Which of a vertex's tight arcs a push from the frontier offers as parent.
+enum class Linking { kToHigherKeys, kFirstToArrive, kLowestOfRound };
+
 template <class Rule>
-struct LinkOutward {
+struct PushParent {
   const RoundState<Rule>& round;
+  Linking linking;
+  double slack;
 
   [[nodiscard]] __device__ const Rows& rows() const { return round.job.graph.out; }
 
   [[nodiscard]] __device__ Probe<Rule> look(const Arc<Rule>& arc) const {
     const Job<Rule>& job = round.job;
-    const auto offer = job.rule.offer(arc.owner, arc.key, arc.other, arc.weight);
-    const bool tight =
-        offer == read_only<typename Rule::Key>(job.labels(), arc.other) && offer != Rule::kUnreached;
-    return {arc.real && tight && peek(job.scratch.parents + arc.other) == kNoVertex, arc.other, arc.owner,
-            offer};
+    const auto key = read_only<typename Rule::Key>(job.labels(), arc.other);
+    bool wins =
+        arc.real && is_tight<Rule>(job.rule.offer(arc.owner, arc.key, arc.other, arc.weight), key, slack);
+    if (wins && linking == Linking::kToHigherKeys) wins = arc.key < key;
+    if (wins && linking == Linking::kFirstToArrive) wins = peek(job.scratch.parents + arc.other) == kNoVertex;
+    if (wins && linking == Linking::kLowestOfRound) wins = !contains(job.scratch.bitmaps.in, arc.other);
+    return {wins, arc.other, arc.owner, key};
   }
 
   __device__ void claim(Probe<Rule>& probe) const {
-    if (probe.wins) probe.answer = atomicCAS(round.job.scratch.parents + probe.vertex, kNoVertex, probe.via);
+    if (!probe.wins) return;
+    Vertex* parent = round.job.scratch.parents + probe.vertex;
+    probe.answer = linking == Linking::kFirstToArrive ? atomicCAS(parent, kNoVertex, probe.via)
+                                                      : fetch_min(parent, probe.via);
   }
 
   __device__ void keep(const Probe<Rule>& probe) const {
-    if (probe.wins && probe.answer == kNoVertex)
+    if (probe.wins && probe.answer == kNoVertex && linking != Linking::kToHigherKeys)
       round.memory.queue.append(probe.vertex, round.next_frontier(), PlaceOnly{});
   }
 };
 
 /// Returns whether every reached vertex now has a parent.
 template <class Rule>
-__device__ bool link_to_lower_keys(const Job<Rule>& job, const Team& team) {
+__device__ bool pull_from_lower_keys(const Job<Rule>& job, const Team& team, bool local) {
   const Vertex vertices = job.graph.vertices;
-  LinkToLowerKey<Rule> visitor{job};
-  for (Vertex vertex = thread_in_grid(); vertex - lane() < vertices; vertex += threads_in_grid()) {
-    const auto key = vertex < vertices ? job.labels()[vertex] : Rule::kUnreached;
+  PullFromLowerKey<Rule> visitor{job};
+  for_each_vertex(job.scratch.touched, local, vertices, [&](bool exists, Vertex vertex) {
+    const auto key = exists ? job.labels()[vertex] : Rule::kUnreached;
     scan_rows(Task<Rule>{vertex, key, key != Rule::kUnreached ? job.graph.in.row(vertex) : Row{}}, visitor,
               job.chunks, team);
+  });
+  if (const std::uint64_t chunks = team.barrier()[Tally::kChunks]; chunks > 0) {
+    expand_chunks<Rule>(job.chunks, chunks, visitor);
+    team.barrier();
   }
-  expand_chunks<Rule>(job.chunks, team.barrier()[Tally::kChunks], visitor);
-  team.barrier();
   std::uint32_t orphans = 0;
-#pragma unroll 4
-  for (Vertex vertex = thread_in_grid(); vertex < vertices; vertex += threads_in_grid()) {
+  const auto count = [&](bool exists, Vertex vertex) {
     const bool reached = job.labels()[vertex] != Rule::kUnreached;
-    orphans += job.scratch.parents[vertex] == kNoVertex && reached ? 1 : 0;
+    orphans += job.scratch.parents[vertex] == kNoVertex && reached && exists ? 1 : 0;
+  };
+  if (local) {
+    for_each_vertex(job.scratch.touched, true, vertices, count);
+  } else {
+#pragma unroll 4
+    for (Vertex vertex = thread_in_grid(); vertex < vertices; vertex += threads_in_grid())
+      count(true, vertex);
   }
   team.add(Tally::kListed, orphans);
   return team.barrier()[Tally::kListed] == 0;
 }
 
+/// Queues the reached vertices; or only those that have a parent, and counts the others.
+template <class Rule>
+__device__ const Tally& list_reached(const RoundState<Rule>& round, bool only_linked) {
+  const Job<Rule>& job = round.job;
+  std::uint32_t orphans = 0;
+  round.memory.queue.start();
+  for_each_vertex(job.scratch.touched, round.local, job.graph.vertices, [&](bool exists, Vertex vertex) {
+    if (lane() == 0) job.scratch.bitmaps.in[vertex / kWordBits] = 0;
+    if (!exists || job.labels()[vertex] == Rule::kUnreached) return;
+    if (only_linked && job.scratch.parents[vertex] == kNoVertex) {
+      ++orphans;
+    } else {
+      round.memory.queue.append(vertex, round.next_frontier(), PlaceOnly{});
+    }
+  });
+  round.memory.queue.flush(round.next_frontier(), PlaceOnly{});
+  round.team.add(Tally::kListed, orphans);
+  return round.team.barrier();
+}
+
 /// Returns the next frontier's size.
 template <class Rule>
-__device__ std::uint64_t link_outward(const RoundState<Rule>& round) {
+__device__ std::uint64_t push_parents(const RoundState<Rule>& round, Linking linking, double slack) {
   const Job<Rule>& job = round.job;
-  LinkOutward<Rule> visitor{round};
+  if (linking == Linking::kLowestOfRound) {
+    for (std::uint64_t i = thread_in_grid(); i < round.size; i += threads_in_grid())
+      fetch_insert(job.scratch.bitmaps.in, round.queues.in[i]);
+    round.team.barrier();
+  }
+  PushParent<Rule> visitor{round, linking, slack};
   round.memory.queue.start();
   for_each_listed(round.queues.in, round.size, [&](bool has_item, Vertex vertex) {
     Task<Rule> task{vertex, job.labels()[vertex], has_item ? job.graph.out.row(vertex) : Row{}};
@@ -95,31 +138,44 @@ __device__ std::uint64_t link_outward(const RoundState<Rule>& round) {
   return round.team.barrier()[Tally::kVertices];
 }
 
-/// Starts with clear tallies, and with only the sources having parents.
+/// Starts with clear tallies, and leaves in `*orphans` how many vertices lack a parent.
 template <class Rule>
-__global__ void __launch_bounds__(kBlockThreads, 1) link_parents(const __grid_constant__ Job<Rule> job) {
+__global__ void __launch_bounds__(kBlockThreads, 1)
+    link_parents(const __grid_constant__ Job<Rule> job, bool local, double slack, std::uint64_t* orphans) {
   auto& memory = block_shared<StageMemory>();
   memory.tally.start();
   __syncthreads();  // the tally is ready
-  const Team first_team = team_for_round(job.tallies, 0, memory.tally);
-  if (job.graph.in.present() && link_to_lower_keys(job, first_team)) return;
-
-  const RoundState<Rule> first{job, first_team, {}, 0, job.scratch.queues, {}, memory.round};
-  const auto linked = [&](std::uint64_t word) {
-    return flags_where(job.scratch.parents, job.graph.vertices, word,
-                       [](Vertex parent, std::uint64_t) { return parent != kNoVertex; });
+  std::uint64_t rounds = 0;
+  std::uint64_t size = 0;
+  const auto next_round = [&] {
+    const std::uint64_t number = rounds++;
+    return RoundState<Rule>{job,
+                            team_for_round(job.tallies, number, memory.tally),
+                            {},
+                            size,
+                            job.scratch.queues.swapped_if(number % 2 != 0),
+                            {},
+                            memory.round,
+                            local};
   };
-  first.gather(linked, ListOnly{});
-  std::uint64_t size = first_team.barrier()[Tally::kVertices];
-  for (std::uint64_t round = 1; size > 0; ++round) {
-    size = link_outward<Rule>({job,
-                               team_for_round(job.tallies, round, memory.tally),
-                               {},
-                               size,
-                               job.scratch.queues.swapped_if(round % 2 != 0),
-                               {},
-                               memory.round});
+  const bool deterministic = job.terms.options.deterministic;
+  const bool pulls = job.terms.monotone && !deterministic && job.graph.in.present();
+  std::uint64_t missing = 0;
+  if (!pulls || !pull_from_lower_keys(job, next_round().team, local)) {
+    // Unless there was a pull, a first pass pushes from every reached vertex.
+    for (bool first_pass = job.terms.monotone && !pulls;; first_pass = false) {
+      const Tally& listed = list_reached(next_round(), !first_pass);
+      size = listed[Tally::kVertices];
+      missing = listed[Tally::kListed];
+      const Linking later = deterministic ? Linking::kLowestOfRound : Linking::kFirstToArrive;
+      while (size > 0 && (first_pass || missing > 0)) {
+        size = push_parents(next_round(), first_pass ? Linking::kToHigherKeys : later, slack);
+        missing -= size;
+      }
+      if (!first_pass) break;
+    }
   }
+  if (thread_in_grid() == 0) *orphans = missing;
 }
 
 }  // namespace brushfire::detail::gpu

@@ -58,37 +58,45 @@ class Indexer {
   explicit Indexer(Prepared& prepared)
       : prepared_(prepared),
         view_(prepared.view),
-        host_(rows_of(prepared.graph, prepared.options.weights)),
+        borrowed_(std::holds_alternative<DeviceGraph>(prepared.given)),
+        given_(std::visit([&](const auto& graph) { return rows_of(graph, prepared.options.weights); },
+                          prepared.given)),
         vertices_(prepared.profile.vertices),
         arcs_(prepared.profile.arcs),
-        weight_bytes_(bytes_of(host_.weights.type)) {}
+        weight_bytes_(bytes_of(given_.weights.type)),
+        stream_(prepared.options.stream) {}
+
+  Indexer(const Indexer&) = delete;
+  Indexer& operator=(const Indexer&) = delete;
+  /// After an exception the indexes are freed, so no kernel may still be writing them.
+  ~Indexer() { cudaStreamSynchronize(stream_); }
 
   void require_room() const {
     const IndexPlan& plan = prepared_.plan;
     const std::uint64_t arc_bytes = sizeof(Vertex) + weight_bytes_;
-    const std::uint64_t rows = (vertices_ + 2) * host_.offset_bytes() + arcs_ * arc_bytes;
+    const std::uint64_t rows = (vertices_ + 2) * given_.offset_bytes() + arcs_ * arc_bytes;
     const std::uint64_t fixed = plan.fixed_shift != 0 ? (vertices_ << plan.fixed_shift) * arc_bytes : 0;
     const std::uint64_t sorting =
         plan.sort ? std::max(arcs_ / 8, prepared_.profile.max_degree) * arc_bytes : 0;
-    const std::uint64_t needed = rows * (plan.transpose ? 2 : 1) + fixed + 5 * vertices_ +
+    const int copies = (copies_arcs() ? 1 : 0) + (plan.transpose ? 1 : 0);
+    const std::uint64_t needed = rows * copies + fixed + 5 * vertices_ +
                                  std::max(sorting, DeviceWorkspace::bytes_needed(prepared_.profile));
-    std::size_t free = 0;
-    std::size_t total = 0;
-    check(cudaMemGetInfo(&free, &total), "starting");
-    if (needed > free) {
+    if (const std::size_t free = free_bytes(); needed > free) {
       throw ResourceError("the graph needs " + std::to_string((needed >> 20) + 1) +
                           " MiB of GPU memory, and " + std::to_string(free >> 20) +
-                          " MiB are free; the CPU backend has no such limit");
+                          " MiB are free; use the CPU backend, or share it among several GPUs with "
+                          "brushfire-mpi (docs/distributed.md)");
     }
   }
 
   void upload() {
     const Phase phase("upload");
     view_.vertices = static_cast<Vertex>(vertices_);
-    view_.out = host_;
-    view_.out.offsets = upload(host_.offsets, (vertices_ + 1) * host_.offset_bytes());
-    view_.out.targets = static_cast<Vertex*>(upload(host_.targets, arcs_ * sizeof(Vertex)));
-    if (weight_bytes_ != 0) view_.out.weights.data = upload(host_.weights.data, arcs_ * weight_bytes_);
+    view_.out = given_;
+    if (!borrowed_) view_.out.offsets = upload(given_.offsets, (vertices_ + 1) * given_.offset_bytes());
+    if (!copies_arcs()) return;
+    view_.out.targets = static_cast<Vertex*>(upload(given_.targets, arcs_ * sizeof(Vertex)));
+    if (weight_bytes_ != 0) view_.out.weights.data = upload(given_.weights.data, arcs_ * weight_bytes_);
     stream_.wait();
   }
 
@@ -99,6 +107,9 @@ class Indexer {
   }
 
  private:
+  /// Rows are sorted in place, and the caller's must not be.
+  [[nodiscard]] bool copies_arcs() const { return !borrowed_ || prepared_.plan.sort; }
+
   template <class T>
   T* allocate(std::uint64_t count) {
     const auto memory = allocate_lasting(count * sizeof(T));
@@ -117,9 +128,9 @@ class Indexer {
   template <class Bits>
   void build() {
     const IndexPlan& plan = prepared_.plan;
-    if (!prepared_.graph.directed()) view_.in = view_.out;
+    if (!prepared_.directed) view_.in = view_.out;
     if (plan.transpose)
-      host_.wide ? add_transpose<std::uint64_t, Bits>() : add_transpose<std::uint32_t, Bits>();
+      given_.wide ? add_transpose<std::uint64_t, Bits>() : add_transpose<std::uint32_t, Bits>();
     if (plan.sort) sort_rows(view_.out, view_.vertices, arcs_, stream_);
     if (plan.sort && plan.transpose) sort_rows(view_.in, view_.vertices, arcs_, stream_);
     view_.sorted = plan.sort;
@@ -146,7 +157,7 @@ class Indexer {
     sum_offsets(offsets, vertices_ + 2, stream_);
     launch(turn_arcs<Offset, Bits>, shape_for(arcs_), stream_, view_.out, view_.vertices, arcs_, offsets,
            sources, weights);
-    view_.in = {offsets, sources, {weights, host_.weights.type}, host_.wide};
+    view_.in = {offsets, sources, {weights, given_.weights.type}, given_.wide};
   }
 
   template <class Bits>
@@ -159,7 +170,8 @@ class Indexer {
 
   Prepared& prepared_;
   GraphView& view_;
-  Rows host_;
+  bool borrowed_;
+  Rows given_;
   std::uint64_t vertices_;
   std::uint64_t arcs_;
   std::uint64_t weight_bytes_;
@@ -182,7 +194,8 @@ void prepare(Prepared& prepared) {
   const Stopwatch since_start;
   if (const std::string reason = unavailable_reason(); !reason.empty()) throw ResourceError(reason);
   cudaDeviceProp properties{};
-  check(cudaGetDevice(&prepared.device_number), "starting");
+  if (std::holds_alternative<Graph>(prepared.given)) prepared.device_number = current_device();
+  const DeviceScope device(prepared.device_number);
   check(cudaGetDeviceProperties(&properties, prepared.device_number), "describing itself");
   prepared.backend = Backend::kGpu;
   prepared.device = &properties.name[0];

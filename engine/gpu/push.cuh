@@ -27,7 +27,7 @@ class Pusher {
     if constexpr (Rule::kWeighted) {
       task.key = peek(job.labels() + vertex);
       task.row = arcs_in_window(job.rule, job.graph, round_.window, vertex, task.key, beyond_);
-      if (task.key >= low_) round_.bitmaps.in[vertex / kWordBits] = 0;
+      if (task.key >= low_ || !job.graph.sorted) round_.bitmaps.in[vertex / kWordBits] = 0;
     } else {
       task.row = job.graph.out.row(vertex);
     }
@@ -55,6 +55,7 @@ class Pusher {
   __device__ void claim(Probe<Rule>& probe) {
     if (!probe.wins) return;
     const Job<Rule>& job = round_.job;
+    if (round_.local) job.scratch.touched.set(probe.vertex);
     if constexpr (Rule::kWeighted) {
       fetch_min(job.labels() + probe.vertex, probe.offer);
       probe.wins = probe.offer < high_;

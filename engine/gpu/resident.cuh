@@ -1,6 +1,7 @@
 #pragma once
 
 #include <brushfire/engine/detail/schedule.hpp>
+#include <brushfire/engine/gpu/advance.cuh>
 #include <brushfire/engine/gpu/pull.cuh>
 #include <brushfire/engine/gpu/push.cuh>
 #include <brushfire/engine/gpu/refill.cuh>
@@ -8,6 +9,13 @@
 #include <cstdint>
 
 namespace brushfire::detail::gpu {
+
+/// Every round fills the other queue, and by weight the other marks. The visited set changes sides only in a
+/// pull.
+template <class Rule>
+BRUSHFIRE_HD DoubleBuffer<Word> bitmaps_at(const Scratch& scratch, const Progress& now) {
+  return scratch.bitmaps.swapped_if((Rule::kWeighted ? now.rounds : now.calls.pull) % 2 != 0);
+}
 
 /// The resident kernel's way to run strict rounds. They have a kernel apart from bursts, so that each gets
 /// all the registers and shared memory.
@@ -21,18 +29,19 @@ struct StrictRounds {
 
   __device__ static void run(const Job<Rule>& job, const Team& team, const Progress& now, const Turn& turn,
                              Memory& memory) {
-    // Every round fills the other queue. The visited set changes sides only in a pull.
-    const bool odd = now.rounds % 2 != 0;
-    const RoundState<Rule> round{
-        job,
-        team,
-        turn.window,
-        now.vertices,
-        job.scratch.queues.swapped_if(odd),
-        job.scratch.bitmaps.swapped_if(Rule::kWeighted ? odd : now.calls.pull % 2 != 0),
-        memory};
-    if (turn.step == Step::kPush) return push(round, turn.compact);
-    if constexpr (Rule::kWeighted) {
+    const RoundState<Rule> round{job,
+                                 team,
+                                 turn.window,
+                                 now.vertices,
+                                 job.scratch.queues.swapped_if(now.rounds % 2 != 0),
+                                 bitmaps_at<Rule>(job.scratch, now),
+                                 memory,
+                                 turn.local};
+    if constexpr (Rule::kKind == RuleKind::kAdvance) {
+      gpu::advance(round);
+    } else if (turn.step == Step::kPush) {
+      push(round, turn.compact);
+    } else if constexpr (Rule::kWeighted) {
       turn.step == Step::kPull ? PullByWeight<Rule>(round).run() : refill_by_weight(round);
     } else {
       turn.step == Step::kPull ? PullByHops<Rule>(round).run() : refill_by_hops(round, turn.from);
@@ -49,8 +58,8 @@ struct ResidentMemory {
   std::uint64_t round_start;  ///< In nanoseconds; only when tracing.
 };
 
-/// Runs `first`, and then each turn that the schedule chooses, for as long as `Kind` can run it. Every
-/// block keeps its own copy of the schedule; they agree, since they read the same tallies.
+/// Runs `first`, and then each turn that the schedule chooses, until the pause or one that `Kind` cannot run.
+/// Every block keeps its own copy of the schedule; they agree, since they read the same tallies.
 template <class Kind, class Rule>
 __global__ void __launch_bounds__(kBlockThreads, 1)
     run_resident(const __grid_constant__ Job<Rule> job, const __grid_constant__ Progress start,
@@ -66,7 +75,7 @@ __global__ void __launch_bounds__(kBlockThreads, 1)
   Kind::start(memory.step);
   __syncthreads();  // shared memory is ready
 
-  for (unsigned round = 0; round < kRoundsPerLaunch && Kind::runs(memory.turn.step); ++round) {
+  for (unsigned round = 0; start.rounds + round < start.pause_at && Kind::runs(memory.turn.step); ++round) {
     // A step ends in a barrier, and reads neither the progress nor the turn after it.
     Kind::run(job, team_for_round(job.tallies, memory.progress.rounds, memory.tally), memory.progress,
               memory.turn, memory.step);

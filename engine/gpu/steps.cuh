@@ -14,45 +14,71 @@ namespace brushfire::detail::gpu {
 
 /// The GPU backend, as the host loop sees it.
 template <class Rule>
-class Steps {
+class Steps final : public AnySteps {
  public:
   Steps(Workspace& workspace, const Rule& rule)
       : workspace_(static_cast<DeviceWorkspace&>(workspace)),
         job_{rule,
-             workspace.graph(),
+             workspace.traversed_graph(),
              workspace.scratch(),
              workspace.terms(),
              workspace_.tallies(),
              workspace_.chunks()},
         staged_(workspace_, job_) {}
 
-  void take(const Turn& turn, Progress& progress, std::vector<Round>& trace) {
+  void take(const Turn& turn, Progress& progress, std::vector<Round>& trace) override {
+    const DeviceScope device(workspace_.prepared().device_number);
     const Phase phase(name(turn.step).data());
-    if (job_.terms.staged) {
-      take_on_host(turn, progress, job_.terms, trace, [&] {
-        if constexpr (Rule::kWeighted) {
-          if (turn.step == Step::kRefill) return staged_.refill(turn, progress);
-        }
-        return staged_.push(turn, progress);
-      });
-    } else if (turn.step == Step::kBurst) {
-      run_ahead<Bursts<Rule>>(turn, progress, trace);
-    } else {
-      run_ahead<StrictRounds<Rule>>(turn, progress, trace);
+    job_.rule.limit = static_cast<typename Rule::Key>(progress.limit);
+    if constexpr (Rule::kKind != RuleKind::kAdvance) {
+      if (job_.terms.staged)
+        return take_on_host(turn, progress, job_.terms, trace, [&] { return run_stages(turn, progress); });
+      if (turn.step == Step::kBurst) return run_ahead<Bursts<Rule>>(turn, progress, trace);
     }
+    run_ahead<StrictRounds<Rule>>(turn, progress, trace);
   }
 
-  void finish(bool parents) {
-    if (parents) {
+  [[nodiscard]] Tally last_tally(const Progress& progress) const override {
+    Tally tally;
+    workspace_.copy(&tally, job_.tallies + (job_.terms.staged ? 0 : (progress.rounds - 1) % kTallies),
+                    sizeof(Tally));
+    return tally;
+  }
+
+  [[nodiscard]] Scratch arrays(const Progress& progress) const override {
+    Scratch arrays = job_.scratch;
+    if (job_.terms.staged) return arrays;
+    arrays.queues = arrays.queues.swapped_if(progress.rounds % 2 != 0);
+    arrays.piles = arrays.piles.swapped_if(progress.rounds % 2 != 0);
+    arrays.bitmaps = bitmaps_at<Rule>(arrays, progress);
+    return arrays;
+  }
+
+  void watch(const Traversal& so_far, bool converged) const override {
+    show(job_.rule.op, so_far, converged);
+  }
+
+  bool link_parents([[maybe_unused]] double slack) override {
+    if constexpr (Rule::kKind == RuleKind::kAdvance) {
+      return false;
+    } else {
+      const DeviceScope device(workspace_.prepared().device_number);
       const Phase phase("parents");
-      workspace_.reset_parents();
-      launch_resident(link_parents<Rule>, sizeof(StageMemory), job_);
-    } else if (workspace_.sources().empty()) {
-      workspace_.stream().wait();  // no round has waited for the reset
+      std::uint64_t* orphans = &workspace_.mailbox()->vertices;
+      workspace_.clear_tallies();
+      launch_resident(gpu::link_parents<Rule>, sizeof(StageMemory), job_, workspace_.local(), slack, orphans);
+      return *orphans == 0;
     }
   }
 
  private:
+  Tally run_stages(const Turn& turn, Progress& progress) {
+    if constexpr (Rule::kWeighted) {
+      if (turn.step == Step::kRefill) return staged_.refill(turn, progress);
+    }
+    return staged_.push(turn, progress);
+  }
+
   template <class... Parameters>
   void launch_resident(void (*kernel)(Parameters...), std::size_t shared_bytes,
                        const std::type_identity_t<Parameters>&... arguments) {
@@ -64,13 +90,14 @@ class Steps {
   template <class Kind>
   void run_ahead(const Turn& turn, Progress& progress, std::vector<Round>& trace) {
     static_assert(sizeof(ResidentMemory<Kind>) <= 64 << 10, "the oldest cards have 64 KiB for a block");
+    const std::uint64_t before = progress.rounds;
     launch_resident(run_resident<Kind, Rule>, sizeof(ResidentMemory<Kind>), job_, progress, turn,
                     workspace_.mailbox(), workspace_.trace());
     progress = *workspace_.mailbox();
     if (workspace_.trace() == nullptr) return;
-    const std::size_t known = trace.size();
-    trace.resize(progress.rounds);
-    workspace_.download(trace.data() + known, workspace_.trace(), (trace.size() - known) * sizeof(Round));
+    const std::size_t taken = progress.rounds - before;
+    trace.resize(trace.size() + taken);
+    workspace_.copy(trace.data() + trace.size() - taken, workspace_.trace(), taken * sizeof(Round));
   }
 
   Phase phase_{"traverse"};

@@ -1,4 +1,5 @@
 #include <brushfire/engine/detail/backends.hpp>
+#include <brushfire/engine/gpu/sweeps.cuh>
 #include <brushfire/engine/gpu/workspace.cuh>
 #include <brushfire/frontier/error.hpp>
 #include <brushfire/frontier/gpu/sort_unique.cuh>
@@ -11,55 +12,6 @@ namespace {
 /// Every hub has more than `kGpuHubArcs` arcs, so none has more chunks than its arcs over that.
 std::uint64_t most_chunks(const Profile& graph) { return graph.arcs / kGpuHubArcs + 1; }
 
-/// Buffers end on a whole vector, so the last store may pass `bytes`.
-__device__ void fill(void* memory, std::uint64_t bytes, std::uint64_t pattern) {
-  if (memory == nullptr) return;
-  const auto low = static_cast<unsigned>(pattern);
-  const auto high = static_cast<unsigned>(pattern >> 32);
-  for (std::uint64_t i = thread_in_grid(); i * sizeof(uint4) < bytes; i += threads_in_grid()) {
-    static_cast<uint4*>(memory)[i] = {low, high, low, high};
-  }
-}
-
-__global__ void fill_scratch(Scratch arrays, std::uint64_t vertices, std::size_t key_bytes,
-                             std::uint64_t unreached, Tally* tallies) {
-  fill(arrays.labels, vertices * key_bytes, key_bytes == 8 ? unreached : unreached << 32 | unreached);
-  fill(arrays.parents, vertices * sizeof(Vertex), ~std::uint64_t{0});
-  fill(arrays.bitmaps.in, words_for(vertices) * sizeof(Word), 0);
-  fill(arrays.bitmaps.out, words_for(vertices) * sizeof(Word), 0);
-  fill(arrays.far_marks, words_for(vertices) * sizeof(Word), 0);
-  if (const unsigned i = thread_in_grid(); i < kTallies * Tally::kFields) {
-    tallies[i / Tally::kFields][i % Tally::kFields] = Tally::neutral(i % Tally::kFields);
-  }
-}
-
-/// A lone source comes as a parameter, which saves a trip over the bus.
-__global__ void seed_scratch(Scratch arrays, const Vertex* sources, std::uint64_t count, Vertex first,
-                             std::size_t key_bytes, bool visit) {
-  for (std::uint64_t i = thread_in_grid(); i < count; i += threads_in_grid()) {
-    const Vertex source = i == 0 ? first : sources[i];
-    if (arrays.parents != nullptr) arrays.parents[source] = source;
-    if (arrays.labels == nullptr) continue;
-    arrays.queues.in[i] = source;
-    if (visit) fetch_insert(arrays.bitmaps.in, source);
-    if (key_bytes == 8) {
-      static_cast<std::uint64_t*>(arrays.labels)[source] = 0;
-    } else {
-      static_cast<std::uint32_t*>(arrays.labels)[source] = 0;
-    }
-  }
-}
-
-template <class Key>
-__global__ void find_key(const void* labels, Vertex vertices, std::uint64_t key, std::uint64_t* found) {
-  bool seen = false;
-#pragma unroll 8
-  for (Vertex vertex = thread_in_grid(); vertex < vertices; vertex += threads_in_grid()) {
-    seen |= static_cast<const Key*>(labels)[vertex] == key;
-  }
-  if (ballot(seen) != 0 && lane() == 0) *found = 1;
-}
-
 /// One block for each multiprocessor, or fewer where the graph could not keep them busy.
 unsigned count_blocks(const Prepared& prepared) {
   int multiprocessors = 0;
@@ -71,35 +23,96 @@ unsigned count_blocks(const Prepared& prepared) {
 
 }  // namespace
 
-DeviceWorkspace::DeviceWorkspace(const Prepared& prepared)
+DeviceWorkspace::DeviceWorkspace(const Prepared& prepared, std::optional<GpuStream> stream)
     : Workspace(prepared, kGpuTuning),
       blocks_(count_blocks(prepared)),
-      mailbox_(allocate_pinned(sizeof(Progress))) {
+      mailbox_(allocate_pinned(sizeof(Progress))),
+      stream_(stream) {
   reserve<Tally>(tallies_, kTallies);
   reserve<Chunk>(chunks_, most_chunks(prepared.profile));
 }
 
 std::uint64_t DeviceWorkspace::bytes_needed(const Profile& graph) {
-  constexpr std::uint64_t kBytesPerVertex =
-      29;  // wide labels, parents, two queues, two piles and the bitmaps
+  // Wide labels, parents, two queues, two piles, the bitmaps and the flags.
+  constexpr std::uint64_t kBytesPerVertex = 29;
   return kBytesPerVertex * graph.vertices + 32 * std::uint64_t{kSmallPile} +
          most_chunks(graph) * sizeof(Chunk);
 }
 
-std::shared_ptr<void> DeviceWorkspace::allocate(std::size_t bytes) const { return allocate_lasting(bytes); }
+std::shared_ptr<void> DeviceWorkspace::allocate(std::size_t bytes) const {
+  const DeviceScope device(prepared().device_number);
+  return allocate_lasting(bytes);
+}
 
-void DeviceWorkspace::download(void* to, const void* from, std::size_t bytes) const {
+template <class T>
+T* DeviceWorkspace::reserve_pinned(Buffer& buffer, std::size_t count) {
+  if (count * sizeof(T) > buffer.bytes) buffer = {allocate_pinned(count * sizeof(T)), count * sizeof(T)};
+  return static_cast<T*>(buffer.memory.get());
+}
+
+void DeviceWorkspace::copy(void* to, const void* from, std::size_t bytes) const {
+  const DeviceScope device(prepared().device_number);
   stream_.copy(to, from, bytes);
   stream_.wait();
 }
 
-bool DeviceWorkspace::holds(std::uint64_t key) const {
-  std::uint64_t* found = &mailbox()->vertices;
-  *found = 0;
-  launch(key_bytes() == 8 ? find_key<std::uint64_t> : find_key<std::uint32_t>,
-         shape_for(graph().vertices / 8), stream_, scratch().labels, graph().vertices, key, found);
+bool DeviceWorkspace::reaches(const void* address) const {
+  const DeviceScope scope(prepared().device_number);
+  const std::optional<int> device = device_of(address);
+  if (device && device != prepared().device_number) {
+    throw InputError("the array is on GPU " + std::to_string(*device) + ", and the graph on GPU " +
+                     std::to_string(prepared().device_number));
+  }
+  return device.has_value();
+}
+
+Shape DeviceWorkspace::local_shape() const {
+  return shape_for(std::uint64_t{Touched::pages_for(graph().vertices)} * kLanes);
+}
+
+bool DeviceWorkspace::sweep(const Sweep& sweep, bool local) {
+  const DeviceScope device(prepared().device_number);
+  std::uint64_t* any = &mailbox()->vertices;
+  *any = 0;
+  const Shape shape = local ? local_shape() : shape_for(graph().vertices / 8);
+  std::visit(
+      [&](const auto& visit) {
+        launch(sweep_vertices<std::decay_t<decltype(visit)>>, shape, stream_, visit, scratch().touched, local,
+               graph().vertices, any);
+      },
+      sweep);
   stream_.wait();
-  return *found != 0;
+  return *any != 0;
+}
+
+std::span<const std::uint64_t> DeviceWorkspace::keys_of(std::span<const Vertex> vertices) {
+  const DeviceScope device(prepared().device_number);
+  auto* cells = reserve_pinned<std::uint64_t>(pinned_keys_, vertices.size());
+  std::copy(vertices.begin(), vertices.end(), cells);
+  launch(look_keys_up, shape_for(vertices.size()), stream_, keys(), cells, vertices.size());
+  stream_.wait();
+  return {cells, vertices.size()};
+}
+
+Vertex DeviceWorkspace::trace_back(Vertex target) {
+  const DeviceScope device(prepared().device_number);
+  launch(follow_route, {1, 1}, stream_, scratch(), graph().vertices, target, &mailbox()->vertices);
+  stream_.wait();
+  return static_cast<Vertex>(mailbox()->vertices);
+}
+
+/// The host sorts the list, so past a small share of the vertices it is quicker to download them all.
+bool DeviceWorkspace::list_touched(std::vector<Found>& found) {
+  const DeviceScope device(prepared().device_number);
+  const std::uint64_t capacity = std::max<std::uint64_t>(graph().vertices / 64, 4096);
+  auto* size = reserve<std::uint64_t>(found_size_, 1);
+  const Queue<Found> list{reserve_pinned<Found>(pinned_found_, capacity), size, capacity};
+  stream_.zero(size, sizeof(*size));
+  launch(list_found, local_shape(), stream_, scratch(), keys(), terms().unreached, graph().vertices, list);
+  copy(&mailbox()->vertices, size, sizeof(*size));
+  if (mailbox()->vertices > capacity) return false;
+  found.assign(list.items, list.items + mailbox()->vertices);
+  return true;
 }
 
 Shape DeviceWorkspace::resident_shape(const void* kernel, std::size_t shared_bytes) {
@@ -117,39 +130,39 @@ Shape DeviceWorkspace::resident_shape(const void* kernel, std::size_t shared_byt
   return {blocks_, kBlockThreads, shared_bytes, true};
 }
 
-void DeviceWorkspace::reset() {
+void DeviceWorkspace::reset(const Clear* clear) {
+  const DeviceScope device(prepared().device_number);
   if (terms().options.trace) reserve<Round>(trace_, kRoundsPerLaunch);
   if (terms().staged) reserve<MultisplitScratch>(multisplit_, 1);
   if (terms().options.dedup == Dedup::kSort)
     reserve<std::byte>(sort_, sort_unique_scratch_bytes(scratch().queue_capacity));
   if (scratch().arc_flags != nullptr)
     stream_.zero(scratch().arc_flags, words_for(prepared().profile.arcs) * sizeof(Word));
-  if (sources().size_bytes() > pinned_sources_.bytes)
-    pinned_sources_ = {allocate_pinned(sources().size_bytes()), sources().size_bytes()};
-  std::copy(sources().begin(), sources().end(), static_cast<Vertex*>(pinned_sources_.memory.get()));
-
-  Scratch arrays = scratch();
-  if (terms().weighted) arrays.parents = nullptr;  // they are linked afterwards
-  fill_and_seed(arrays);
+  if (clear != nullptr)
+    return launch(undo_scratch, local_shape(), stream_, *clear, graph().vertices, tallies());
+  launch(fill_scratch, shape_for(graph().vertices / 16), stream_, scratch(), graph().vertices, terms().format,
+         tallies());
 }
 
-void DeviceWorkspace::reset_parents() const {
-  Scratch arrays;
-  arrays.parents = scratch().parents;
-  fill_and_seed(arrays);
+void DeviceWorkspace::clear_tallies() const {
+  launch(fill_scratch, shape_for(0), stream_, Scratch{}, 0, terms().format, tallies());
 }
 
-void DeviceWorkspace::fill_and_seed(const Scratch& arrays) const {
-  launch(fill_scratch, shape_for(graph().vertices / 16), stream_, arrays, graph().vertices, key_bytes(),
-         terms().unreached, tallies());
-  if (sources().empty()) return;
-  launch(seed_scratch, shape_for(sources().size()), stream_, arrays,
-         static_cast<const Vertex*>(pinned_sources_.memory.get()), sources().size(), sources().front(),
-         key_bytes(), !terms().weighted);
+void DeviceWorkspace::plant(const Plant& plant, std::span<const Seed> seeds) {
+  if (seeds.empty()) return;
+  const DeviceScope device(prepared().device_number);
+  Seed* pinned = nullptr;
+  if (seeds.size() > 1) {
+    stream_.wait();  // for the last seeds, if no round has
+    pinned = reserve_pinned<Seed>(pinned_seeds_, seeds.size());
+    std::copy(seeds.begin(), seeds.end(), pinned);
+  }
+  launch(plant_seeds, shape_for(seeds.size()), stream_, plant, pinned, seeds.size(), seeds.front());
 }
 
-std::unique_ptr<Workspace> make_workspace(const Prepared& prepared) {
-  return std::make_unique<DeviceWorkspace>(prepared);
+std::unique_ptr<Workspace> make_workspace(const Prepared& prepared, std::optional<GpuStream> stream) {
+  const DeviceScope device(prepared.device_number);
+  return std::make_unique<DeviceWorkspace>(prepared, stream);
 }
 
 }  // namespace brushfire::detail::gpu

@@ -15,16 +15,20 @@ namespace brushfire::detail::gpu {
 /// A context's stream and memory on the GPU.
 class DeviceWorkspace final : public Workspace {
  public:
-  explicit DeviceWorkspace(const Prepared& prepared);
+  DeviceWorkspace(const Prepared& prepared, std::optional<GpuStream> stream);
 
   /// An upper bound on the memory of a traversal with default options.
   static std::uint64_t bytes_needed(const Profile& graph);
 
-  void download(void* to, const void* from, std::size_t bytes) const override;
-  [[nodiscard]] bool holds(std::uint64_t key) const override;
+  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override;
+  void copy(void* to, const void* from, std::size_t bytes) const override;
+  void wait() const override { stream_.wait(); }
+  [[nodiscard]] bool reaches(const void* address) const override;
+  bool sweep(const Sweep& sweep, bool local) override;
+  std::span<const std::uint64_t> keys_of(std::span<const Vertex> vertices) override;
+  Vertex trace_back(Vertex target) override;
 
-  /// Clears the tallies and the parents, and makes each source its own parent.
-  void reset_parents() const;
+  void clear_tallies() const;
 
   /// The shape in which `kernel`'s blocks are all resident.
   Shape resident_shape(const void* kernel, std::size_t shared_bytes);
@@ -45,19 +49,23 @@ class DeviceWorkspace final : public Workspace {
   }
 
  private:
-  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override;
   [[nodiscard]] unsigned workers() const override { return blocks_ * kBlockWarps; }
-  void reset() override;
+  void reset(const Clear* clear) override;
+  void plant(const Plant& plant, std::span<const Seed> seeds) override;
+  bool list_touched(std::vector<Found>& found) override;
 
-  /// Fills the arrays of `arrays` that are not null, and seeds them with the sources.
-  void fill_and_seed(const Scratch& arrays) const;
+  /// Grows a buffer of pinned memory, which the stream must have finished with.
+  template <class T>
+  static T* reserve_pinned(Buffer& buffer, std::size_t count);
+  /// A warp for each page.
+  [[nodiscard]] Shape local_shape() const;
 
-  Stream stream_;
   unsigned blocks_;
   std::vector<const void*> checked_kernels_;
   std::shared_ptr<void> mailbox_;
-  Buffer pinned_sources_;
-  Buffer tallies_, chunks_, trace_, multisplit_, sort_;
+  Buffer pinned_seeds_, pinned_keys_, pinned_found_;
+  Buffer tallies_, chunks_, found_size_, trace_, multisplit_, sort_;
+  Stream stream_;  // last, so that it is waited for before the buffers go
 };
 
 }  // namespace brushfire::detail::gpu

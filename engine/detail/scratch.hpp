@@ -1,0 +1,28 @@
+#pragma once
+
+#include <brushfire/engine/detail/touched.hpp>
+#include <brushfire/frontier/bitmap.hpp>
+#include <brushfire/frontier/double_buffer.hpp>
+
+#include <cstdint>
+
+namespace brushfire::detail {
+
+/// The arrays of one traversal, in its backend's memory.
+struct Scratch {
+  void* labels = nullptr;
+  Vertex* parents = nullptr;  ///< Null unless they are wanted.
+  DoubleBuffer<Vertex> queues;
+  std::uint64_t queue_capacity = 0;
+  /// By hops, the visited set and its state a round ago. By weight, the marks of the two queues.
+  DoubleBuffer<Word> bitmaps;
+  DoubleBuffer<void> piles;
+  Touched touched;
+
+  // Only for staged rounds.
+  DoubleBuffer<Vertex> far;
+  Word* far_marks = nullptr;
+  Word* arc_flags = nullptr;
+};
+
+}  // namespace brushfire::detail

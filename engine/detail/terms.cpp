@@ -1,0 +1,143 @@
+#include <brushfire/engine/detail/schedule_terms.hpp>
+#include <brushfire/engine/detail/terms.hpp>
+#include <brushfire/frontier/error.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <string>
+
+namespace brushfire::detail {
+namespace {
+
+bool is_staged(const Options& options) {
+  return options.enqueue != Enqueue::kAuto || options.dedup != Dedup::kAuto;
+}
+
+void check_options(const Prepared& prepared, const Options& options, const RuleTraits& rule) {
+  check_vertices(options.targets, "target", prepared.profile.vertices);
+  if (!std::isfinite(options.delta) || options.delta < 0) {
+    throw InputError("delta must be a positive number, not " + std::to_string(options.delta));
+  }
+  if (rule.kind == RuleKind::kAdvance &&
+      (is_staged(options) || options.parents || options.deterministic || !options.targets.empty())) {
+    throw InputError(
+        "advance has no parents, targets or forced strategies: its operator keeps its own state");
+  }
+  if (options.direction != Direction::kPull) return;
+  if (rule.kind != RuleKind::kDiscover) throw InputError("only a traversal by hops can be forced to pull");
+  if (is_staged(options)) {
+    throw InputError("forcing enqueue or dedup turns pull off, so the direction cannot also be pull");
+  }
+  if (prepared.view.likeliest == nullptr) {
+    throw InputError("pull needs a graph prepared with PrepareOptions::hops and ::indexes");
+  }
+}
+
+void check_weights(const Prepared& prepared, const RuleTraits& rule) {
+  const WeightType type = prepared.weight_type;
+  if (!prepared.options.weights && type != WeightType::kUnit) {
+    throw InputError("a traversal by weight needs a graph prepared with PrepareOptions::weights");
+  }
+  if (rule.kind != RuleKind::kRelax) return;
+  if (std::isnan(prepared.profile.min_weight)) throw InputError("the graph has a weight that is NaN");
+  const bool real = type == WeightType::kFloat || type == WeightType::kDouble;
+  const bool signed_labels = rule.format.real() || rule.format.type == LabelType::kInt64;
+  if ((real && !rule.format.real()) || bytes_of(type) > rule.format.bytes() ||
+      (prepared.profile.min_weight < 0 && !signed_labels)) {
+    throw InputError("the operator's label type cannot hold the graph's weights");
+  }
+  if (rule.start >= rule.format.unreached()) {
+    throw InputError("the operator's start is the label that marks an unreached vertex");
+  }
+}
+
+std::uint64_t limit_of(const Options& options, const RuleTraits& rule) {
+  const auto* whole = std::get_if<std::int64_t>(&options.max_distance);
+  const auto* real = std::get_if<double>(&options.max_distance);
+  if (whole == nullptr && real == nullptr) return rule.format.unreached();
+  const Distance bound = whole != nullptr ? Distance(*whole) : Distance(*real);
+  const std::uint64_t limit = key_within(bound, rule.format, "max_distance");
+  if (rule.promises.never_better && limit < rule.start) {
+    throw InputError("max_distance lies before the sources, so nothing could be reached");
+  }
+  return limit;
+}
+
+/// A long double holds every 64-bit integer and every double exactly.
+template <class Label>
+std::uint64_t integer_key_within(long double bound, KeyFormat format, const char* role) {
+  constexpr long double kLowest = std::numeric_limits<Label>::lowest();
+  constexpr long double kHighest = std::numeric_limits<Label>::max();
+  bound = format.highest_wins ? std::ceil(bound) : std::floor(bound);
+  if (format.highest_wins ? bound > kHighest : bound < kLowest) {
+    throw InputError(std::string(role) + " " + std::to_string(static_cast<double>(bound)) +
+                     " lies before every possible distance");
+  }
+  return format.key(static_cast<Label>(std::clamp(bound, kLowest, kHighest)));
+}
+
+}  // namespace
+
+void check_vertices(std::span<const Vertex> vertices, const char* role, std::uint64_t count) {
+  for (const Vertex vertex : vertices) {
+    if (vertex < count) continue;
+    throw InputError(std::string(role) + " " + std::to_string(vertex) + " is no vertex: the graph has " +
+                     std::to_string(count) + ", counted from 0");
+  }
+}
+
+std::uint64_t key_within(Distance bound, KeyFormat format, const char* role) {
+  const auto exact = std::visit([](auto value) { return static_cast<long double>(value); }, bound);
+  if (std::isnan(exact)) throw InputError(std::string(role) + " is NaN");
+  if (format.type == LabelType::kUint32) return integer_key_within<std::uint32_t>(exact, format, role);
+  if (format.type == LabelType::kUint64) return integer_key_within<std::uint64_t>(exact, format, role);
+  if (format.type == LabelType::kInt64) return integer_key_within<std::int64_t>(exact, format, role);
+  if (exact == 0) return std::max(format.key(0.0), format.key(-0.0));
+  const auto rounded = static_cast<double>(exact);
+  const bool too_far = format.highest_wins ? rounded < exact : rounded > exact;
+  return format.key(rounded) - (too_far ? 1 : 0);
+}
+
+Terms make_terms(const Prepared& prepared, const Tuning& tuning, const Options& options,
+                 const RuleTraits& rule, Pace pace, unsigned workers) {
+  check_options(prepared, options, rule);
+  if (rule.reads_weights) check_weights(prepared, rule);
+  const GraphView& graph = prepared.view;
+  Terms terms{};
+  terms.graph = prepared.profile;
+  terms.tuning = tuning;
+  terms.options = {options.parents || options.deterministic,
+                   options.deterministic,
+                   options.trace,
+                   options.enqueue,
+                   options.dedup,
+                   options.direction,
+                   options.delta};
+  terms.kind = rule.kind;
+  terms.format = rule.format;
+  terms.start = rule.start;
+  terms.limit = limit_of(options, rule);
+  terms.unreached = rule.format.unreached();
+  terms.weighted = rule.kind == RuleKind::kRelax;
+  terms.small_arcs = static_cast<std::uint64_t>(
+      std::max(tuning.small_arcs, tuning.small_share * as_real(prepared.profile.vertices)));
+  terms.burst_limit = static_cast<std::uint64_t>(tuning.burst_until * as_real(terms.small_arcs));
+  terms.burst_arcs =
+      static_cast<std::uint64_t>((terms.weighted ? tuning.burst_arcs : tuning.burst_arcs_by_hops) * workers);
+  terms.pile_capacity = std::max<std::uint64_t>(
+      prepared.profile.vertices / 4, std::min<std::uint64_t>(prepared.profile.vertices, kSmallPile));
+  terms.monotone = rule.promises.never_better;
+  terms.stepped = pace == Pace::kStepped;
+  terms.staged = is_staged(options);
+  terms.sorted =
+      graph.sorted && terms.monotone && rule.promises.heavier_is_worse && !terms.staged && !terms.stepped;
+  const bool only_push = terms.staged || rule.kind == RuleKind::kAdvance;
+  terms.may_pull = !only_push && options.direction != Direction::kPush &&
+                   (terms.weighted ? terms.sorted : graph.likeliest != nullptr);
+  terms.may_burst = !only_push && !terms.stepped && options.direction != Direction::kPull;
+  if (rule.kind == RuleKind::kAdvance) terms.options.enqueue = Enqueue::kQueue;
+  return terms;
+}
+
+}  // namespace brushfire::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <brushfire/engine/detail/prepared.hpp>
+#include <brushfire/engine/detail/progress.hpp>
+#include <brushfire/engine/detail/rule.hpp>
+
+#include <cstdint>
+#include <span>
+
+// From a caller's arguments to the terms of a traversal. Whatever is wrong with them throws InputError.
+namespace brushfire::detail {
+
+/// `role` is what the message calls a vertex, such as "source".
+void check_vertices(std::span<const Vertex> vertices, const char* role, std::uint64_t count);
+
+/// The key of the worst label that is no worse than `bound`.
+std::uint64_t key_within(Distance bound, KeyFormat format, const char* role);
+
+/// `workers` are the warps or threads that share a burst.
+Terms make_terms(const Prepared& prepared, const Tuning& tuning, const Options& options,
+                 const RuleTraits& rule, Pace pace, unsigned workers);
+
+}  // namespace brushfire::detail

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <brushfire/engine/detail/progress.hpp>
+#include <brushfire/engine/detail/sweeps.hpp>
+#include <brushfire/engine/gpu/job.cuh>
+#include <brushfire/engine/gpu/touched.cuh>
+
+#include <cstdint>
+
+// The kernels that run before and after a traversal's rounds, and know no operator. Only workspace.cu
+// includes them.
+namespace brushfire::detail::gpu {
+
+__device__ inline void clear_tallies(Tally* tallies) {
+  if (const unsigned i = thread_in_grid(); i < kTallies * Tally::kFields)
+    tallies[i / Tally::kFields][i % Tally::kFields] = Tally::neutral(i % Tally::kFields);
+}
+
+/// Buffers end on a whole vector, so the last store may pass `bytes`.
+__device__ inline void fill(void* memory, std::uint64_t bytes, std::uint64_t pattern) {
+  if (memory == nullptr) return;
+  const auto low = static_cast<unsigned>(pattern);
+  const auto high = static_cast<unsigned>(pattern >> 32);
+  for (std::uint64_t i = thread_in_grid(); i * sizeof(uint4) < bytes; i += threads_in_grid()) {
+    static_cast<uint4*>(memory)[i] = {low, high, low, high};
+  }
+}
+
+/// With no vertices, it clears only the tallies.
+static __global__ void fill_scratch(Scratch arrays, Vertex vertices, KeyFormat format, Tally* tallies) {
+  const std::uint64_t unreached = format.unreached();
+  const std::uint64_t bitmap_bytes = words_for(vertices) * sizeof(Word);
+  fill(arrays.labels, vertices * format.bytes(),
+       format.bytes() == 8 ? unreached : unreached << 32 | unreached);
+  fill(arrays.parents, vertices * sizeof(Vertex), ~std::uint64_t{0});
+  fill(arrays.bitmaps.in, bitmap_bytes, 0);
+  fill(arrays.bitmaps.out, bitmap_bytes, 0);
+  fill(arrays.far_marks, bitmap_bytes, 0);
+  fill(arrays.touched.words, std::uint64_t{Touched::pages_for(vertices)} * kPageWords, 0);
+  fill(arrays.touched.pages, Touched::pages_for(vertices), 0);
+  clear_tallies(tallies);
+}
+
+static __global__ void undo_scratch(Clear clear, Vertex vertices, Tally* tallies) {
+  for_each_vertex(clear.arrays.touched, true, vertices, [&](bool exists, Vertex vertex) {
+    if (exists) clear(vertex);
+  });
+  clear_tallies(tallies);
+}
+
+/// The first seed comes as a parameter, which saves a lone source a trip over the bus.
+static __global__ void plant_seeds(Plant plant, const Seed* seeds, std::uint64_t count, Seed first) {
+  for (std::uint64_t i = thread_in_grid(); i < count; i += threads_in_grid()) {
+    const Seed seed = i == 0 ? first : seeds[i];
+    plant(i, seed);
+    if (plant.visited != nullptr) fetch_insert(plant.visited, seed.vertex);
+  }
+}
+
+template <class Visit>
+__global__ void sweep_vertices(Visit visit, Touched touched, bool local, Vertex vertices,
+                               std::uint64_t* any) {
+  bool seen = false;
+  if (local) {
+    for_each_vertex(touched, true, vertices,
+                    [&](bool exists, Vertex vertex) { seen |= exists && visit(vertex); });
+  } else {
+#pragma unroll 8
+    for (std::uint64_t vertex = thread_in_grid(); vertex < vertices; vertex += threads_in_grid())
+      seen |= visit(static_cast<Vertex>(vertex));
+  }
+  if (ballot(seen) != 0 && lane() == 0) *any = 1;
+}
+
+/// Replaces each vertex in `cells` by its key.
+static __global__ void look_keys_up(KeyArray keys, std::uint64_t* cells, std::uint64_t count) {
+  for (std::uint64_t i = thread_in_grid(); i < count; i += threads_in_grid())
+    cells[i] = keys[static_cast<Vertex>(cells[i])];
+}
+
+static __global__ void follow_route(Scratch arrays, Vertex vertices, Vertex target, std::uint64_t* length) {
+  *length = follow_parents(arrays.parents, vertices, target, arrays.queues.out);
+}
+
+static __global__ void list_found(Scratch arrays, KeyArray keys, std::uint64_t unreached, Vertex vertices,
+                                  Queue<Found> list) {
+  for_each_vertex(arrays.touched, true, vertices, [&](bool exists, Vertex vertex) {
+    const Found found{vertex, arrays.parents != nullptr ? arrays.parents[vertex] : kNoVertex, keys[vertex]};
+    const bool reached = exists && found.key != unreached;
+    const unsigned lanes = ballot(reached);
+    const std::uint64_t first = from_lane(lane() == 0 ? fetch_add(list.size, __popc(lanes)) : 0, 0);
+    if (reached && first + rank_in(lanes) < list.capacity) list.items[first + rank_in(lanes)] = found;
+  });
+}
+
+}  // namespace brushfire::detail::gpu
