@@ -1,2 +1,7 @@
-brushfire_test(engine_test context_test.cpp graphs.cpp schedule_test.cpp traversal_test.cpp
-               LIBRARIES brushfire_algorithms brushfire_validator)
+brushfire_test(engine_test context_test.cpp graphs.cpp operator_test.cpp operators.cpp query_test.cpp
+               schedule_test.cpp traversal_test.cpp
+               LIBRARIES brushfire_algorithms brushfire_validator brushfire_example_traversals)
+if(BRUSHFIRE_CUDA)
+  set_source_files_properties(operators.cpp PROPERTIES LANGUAGE CUDA)
+  target_sources(engine_test PRIVATE device_memory_test.cpp)
+endif()

@@ -51,8 +51,8 @@ TEST_P(Contexts, SumIntegersExactlyUpTo63Bits) {
   EXPECT_THROW(length_of<std::int64_t>({kMost64, kMost64, kMost64}), InputError);
 }
 
-TEST_P(Contexts, RefuseNegativeAndNanWeightsOnlyByWeight) {
-  for (const double weight : {-1.0, std::nan("")}) {
+TEST_P(Contexts, RefuseNanAndMinusInfinityOnlyByWeight) {
+  for (const double weight : {-HUGE_VAL, std::nan("")}) {
     Context context = context_for(weighted_path(array_of<double>({1, weight}), 2));
     EXPECT_THROW(sssp(context, 0), InputError);
     EXPECT_EQ(std::get<Array<std::int64_t>>(bfs(context, 0).distances())[2], 2);

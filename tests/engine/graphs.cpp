@@ -1,5 +1,7 @@
 #include "engine/graphs.hpp"
 
+#include <brushfire/engine/detail/prepared.hpp>
+
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -134,6 +136,35 @@ Graph make_graph(const Edges& edges, Symmetry symmetry, Weighing weighing, Rando
   });
   return {wide_offsets ? as_offsets<std::uint64_t>(starts) : as_offsets<std::uint32_t>(starts), targets,
           draw_weights(edge_of, edges.pairs.size(), weighing, random), symmetry};
+}
+
+void for_each_arc(const Graph& graph, const std::function<void(Vertex, Vertex, double)>& visit) {
+  const detail::Rows rows = detail::rows_of(graph, true);
+  for (Vertex from = 0; from < graph.vertices(); ++from) {
+    const detail::Row row = rows.row(from);
+    for (std::uint64_t arc = row.begin; arc < row.end(); ++arc)
+      visit(from, rows.target(arc), rows.weights.at<double>(arc));
+  }
+}
+
+Graph with_potentials(const Graph& graph, Random& random) {
+  std::vector<int> potentials(graph.vertices());
+  for (int& potential : potentials) potential = static_cast<int>(random() % 400);
+  Weights shifted = graph.weights();
+  std::visit(
+      [&]<class WeightArray>(WeightArray& weights) {
+        if constexpr (!std::is_same_v<WeightArray, std::monostate>) {
+          using Weight = typename WeightArray::value_type;
+          const auto copy = Array<Weight>::copy_of(weights.span());
+          Weight* weight = copy.data();
+          for_each_arc(graph, [&](Vertex from, Vertex to, double) {
+            *weight++ += static_cast<Weight>(potentials[from] - potentials[to]);
+          });
+          weights = copy;
+        }
+      },
+      shifted);
+  return {graph.offsets(), graph.targets(), shifted};
 }
 
 Graph weighted_path(const Weights& weights, Vertex arcs) {

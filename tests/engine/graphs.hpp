@@ -46,6 +46,13 @@ inline constexpr Weighing kWeighings[] = {Weighing::kUnit,       Weighing::kSmal
 Graph make_graph(const Edges& edges, Symmetry symmetry, Weighing weighing, Random& random,
                  bool wide_offsets = false);
 
+/// The same arcs, directed, with each weight plus a random number of its tail and minus that of its head.
+/// Many weights are then negative, and no cycle's length has changed.
+Graph with_potentials(const Graph& graph, Random& random);
+
+/// Calls `visit(from, to, weight)` for each arc.
+void for_each_arc(const Graph& graph, const std::function<void(Vertex, Vertex, double)>& visit);
+
 /// A directed path with these weights.
 Graph weighted_path(const Weights& weights, Vertex arcs);
 

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include <bit>
+#include <cmath>
 
 namespace brushfire::detail {
 namespace {
@@ -20,14 +20,15 @@ Terms expander(bool weighted) {
                  .mean_degree = 32,
                  .typical_degree = 32,
                  .flat = false,
-                 .weights_usable = true,
+                 .min_weight = 1,
                  .max_weight = 256,
                  .least_positive_weight = 1,
                  .weight_quantiles = {}};
   for (int k = 0; k < kQuantiles; ++k)
     terms.graph.weight_quantiles[k] = std::max(1.0, 256 * std::exp2(-(k + 1) / 2.0));
   terms.tuning = kGpuTuning;
-  terms.unreached = ~std::uint32_t{0};
+  terms.limit = terms.unreached = ~std::uint32_t{0};
+  terms.monotone = true;
   terms.small_arcs = 2 * kMillion;
   terms.burst_limit = 8 * kMillion;
   terms.burst_arcs = kMillion / 2;
@@ -119,11 +120,46 @@ TEST(Schedule, NeverMakesAnEmptyWindow) {
   Terms terms = expander(true);
   EXPECT_EQ(key_above(7, 0.1, terms), 8);
   EXPECT_EQ(key_above(7, 1e30, terms), terms.unreached);
-  terms.real = true;
-  terms.unreached = std::bit_cast<std::uint64_t>(HUGE_VAL);
-  const auto large = std::bit_cast<std::uint64_t>(1e12);
-  EXPECT_EQ(key_above(large, 1e-9, terms), large + 1);
-  EXPECT_EQ(key_above(std::bit_cast<std::uint64_t>(1e308), 1e308, terms), terms.unreached);
+  terms.format = KeyFormat::of<double>(false);
+  terms.unreached = ordered(HUGE_VAL);
+  EXPECT_EQ(key_above(ordered(1e12), 1e-9, terms), ordered(1e12) + 1);
+  EXPECT_EQ(key_above(ordered(-3), 5, terms), ordered(2));
+  EXPECT_EQ(key_above(ordered(1e308), 1e308, terms), terms.unreached);
+}
+
+TEST(Schedule, StopsOnceEveryKeyUpToTheLimitIsFinal) {
+  for (const bool weighted : {false, true}) {
+    Terms terms = expander(weighted);
+    terms.limit = 3;
+    Progress now = starting_progress(terms, 1, 2);
+    Tally thin = Tally::empty();
+    thin[Tally::kVertices] = thin[Tally::kArcs] = 1;
+    while (choose_turn(now, terms).step != Step::kDone) {
+      thin[Tally::kLeast] = now.rounds + 1;
+      record(now, choose_turn(now, terms), thin, terms);
+    }
+    // By weight, an arc of weight zero may still lead to the limit.
+    EXPECT_EQ(now.rounds, weighted ? 4 : 3);
+    EXPECT_TRUE(now.local);
+  }
+}
+
+TEST(Schedule, FallsBackOnWholeFrontiersWhenNegativeWeightsRepeatTooMuchWork) {
+  Terms terms = expander(true);
+  terms.monotone = terms.sorted = terms.may_pull = false;
+  terms.graph.flat = true;
+  Progress now = starting_progress(terms, 1, 2);
+  Tally tally = Tally::empty();
+  tally[Tally::kVertices] = tally[Tally::kArcs] = 1;
+  tally[Tally::kLeast] = 40;
+  tally[Tally::kExamined] = 100 * terms.graph.arcs;
+  record(now, choose_turn(now, terms), tally, terms);
+  EXPECT_EQ(choose_turn(now, terms).step, Step::kRefill);
+  for (int round = 0; round < 100; ++round) {
+    record(now, choose_turn(now, terms), tally, terms);
+    ASSERT_EQ(choose_turn(now, terms).step, Step::kPush);
+    ASSERT_EQ(choose_turn(now, terms).window.high, terms.unreached);
+  }
 }
 
 }  // namespace

@@ -2,82 +2,21 @@
 #include <brushfire/algorithms/bfs.hpp>
 #include <brushfire/algorithms/sssp.hpp>
 #include <brushfire/algorithms/validator/validator.hpp>
-#include <brushfire/engine/detail/workspace.hpp>
 
 #include <gtest/gtest.h>
 
 #include <string>
-#include <tuple>
 
-#include "engine/graphs.hpp"
-#include "support/gpu.hpp"
+#include "engine/strategies.hpp"
 
 namespace brushfire::test {
 namespace {
 
-/// Thresholds under which small graphs take the turns that large ones take by default.
-void like_large(detail::Tuning& tuning) {
-  tuning.small_arcs = 16;
-  tuning.small_share = 1.0 / 64;
-}
-
-/// Bursts start early, run out of steps, and hand over again and again.
-void restless(detail::Tuning& tuning) {
-  like_large(tuning);
-  tuning.burst_after = 1;
-  tuning.burst_steps = 2;
-  tuning.retire_share = 0;
-}
-
-/// A burst ends only when its pile overflows.
-void stubborn(detail::Tuning& tuning) {
-  tuning.small_arcs = 1e9;
-  tuning.burst_after = 0;
-}
-
-struct Strategy {
-  const char* name;
-  Options options{};
-  void (*retune)(detail::Tuning&) = nullptr;
-  bool indexes = true;
-
-  [[nodiscard]] bool staged() const {
-    return options.enqueue != Enqueue::kAuto || options.dedup != Dedup::kAuto;
-  }
-  /// Whether each level is a round.
-  [[nodiscard]] bool never_bursts() const { return staged() || options.direction == Direction::kPull; }
-};
-
-const Strategy kStrategies[] = {
-    {"Auto"},
-    {"LikeLarge", {}, like_large},
-    {"Restless", {}, restless},
-    {"Stubborn", {}, stubborn},
-    {"Unindexed", {}, like_large, false},
-    {"Push", {.direction = Direction::kPush}, like_large},
-    {"Pull", {.direction = Direction::kPull}},
-    {"Delta", {.delta = 40}, like_large},
-    {"QueueMarks", {.enqueue = Enqueue::kQueue, .dedup = Dedup::kMarks}, like_large},
-    {"QueueSort", {.enqueue = Enqueue::kQueue, .dedup = Dedup::kSort}},
-    {"CompactMarks", {.enqueue = Enqueue::kCompact, .dedup = Dedup::kMarks}},
-    {"CompactSort", {.enqueue = Enqueue::kCompact, .dedup = Dedup::kSort}, like_large},
-};
-
-class Traversals : public testing::TestWithParam<std::tuple<Backend, Strategy>> {
+class Traversals : public EveryStrategy {
  protected:
-  void SetUp() override {
-    if (std::get<Backend>(GetParam()) == Backend::kGpu) BRUSHFIRE_NEED_GPU();
-  }
-
-  static const Strategy& strategy() { return std::get<Strategy>(GetParam()); }
-
   /// Runs BFS and SSSP in one context, and holds both against Boost.Graph. Returns their statistics.
   static std::pair<Statistics, Statistics> check(const Graph& graph, const std::vector<Vertex>& sources) {
-    Context context(
-        PreparedGraph(graph, {.backend = std::get<Backend>(GetParam()), .indexes = strategy().indexes}));
-    if (strategy().retune != nullptr) strategy().retune(context.detail().tuning);
-    Options options = strategy().options;
-    options.parents = true;
+    Context context = context_for(graph);
     const auto validated = [&](Metric metric, const Paths& paths) {
       const auto fault = find_fault(graph, metric, sources, paths.distances(), paths.parents().span());
       EXPECT_FALSE(fault) << (metric == Metric::kHops ? "bfs: " : "sssp: ") << *fault << "; "
@@ -85,9 +24,8 @@ class Traversals : public testing::TestWithParam<std::tuple<Backend, Strategy>> 
                           << graph.directed() << ", weight type " << graph.weights().index();
       return paths.statistics();
     };
-    Statistics by_hops = validated(Metric::kHops, bfs(context, sources, options));
-    if (options.direction == Direction::kPull) options.direction = Direction::kAuto;
-    return {std::move(by_hops), validated(Metric::kWeights, sssp(context, sources, options))};
+    Statistics by_hops = validated(Metric::kHops, bfs(context, sources, options_for(true)));
+    return {std::move(by_hops), validated(Metric::kWeights, sssp(context, sources, options_for(false)))};
   }
 
   void check_both_ways(const Edges& edges, Weighing weighing, const std::vector<Vertex>& sources) {
@@ -95,8 +33,6 @@ class Traversals : public testing::TestWithParam<std::tuple<Backend, Strategy>> 
       check(make_graph(edges, symmetry, weighing, random_, random_() % 4 == 0), sources);
     }
   }
-
-  Random random_{2024};
 };
 
 TEST_P(Traversals, MatchBoostOnRandomMultigraphsWithEveryKindOfWeight) {
@@ -203,16 +139,7 @@ TEST_P(Traversals, MatchBoostOnALargeHubAndALargeExpander) {
   check(make_graph(uniform(100'000, 800'000, random_), Symmetry::kDirected, Weighing::kSmall, random_), {0});
 }
 
-std::string name_of(const testing::TestParamInfo<Traversals::ParamType>& info) {
-  return std::get<Strategy>(info.param).name;
-}
-
-INSTANTIATE_TEST_SUITE_P(Cpu, Traversals,
-                         testing::Combine(testing::Values(Backend::kCpu), testing::ValuesIn(kStrategies)),
-                         name_of);
-INSTANTIATE_TEST_SUITE_P(Gpu, Traversals,
-                         testing::Combine(testing::Values(Backend::kGpu), testing::ValuesIn(kStrategies)),
-                         name_of);
+BRUSHFIRE_FOR_EVERY_STRATEGY(Traversals);
 
 }  // namespace
 }  // namespace brushfire::test

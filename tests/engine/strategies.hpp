@@ -1,0 +1,107 @@
+#pragma once
+
+#include <brushfire/engine/context.hpp>
+#include <brushfire/engine/detail/workspace.hpp>
+#include <brushfire/engine/options.hpp>
+
+#include <gtest/gtest.h>
+
+#include <string>
+#include <tuple>
+
+#include "engine/graphs.hpp"
+#include "support/gpu.hpp"
+
+// A fixture that runs a test on every backend, under every strategy.
+namespace brushfire::test {
+
+/// Thresholds under which small graphs take the turns that large ones take by default.
+inline void like_large(detail::Tuning& tuning) {
+  tuning.small_arcs = 16;
+  tuning.small_share = 1.0 / 64;
+}
+
+/// Bursts start early, run out of steps, and hand over again and again.
+inline void restless(detail::Tuning& tuning) {
+  like_large(tuning);
+  tuning.burst_after = 1;
+  tuning.burst_steps = 2;
+  tuning.retire_share = 0;
+}
+
+/// A burst ends only when its pile overflows.
+inline void stubborn(detail::Tuning& tuning) {
+  tuning.small_arcs = 1e9;
+  tuning.burst_after = 0;
+}
+
+struct Strategy {
+  const char* name;
+  Options options{};
+  void (*retune)(detail::Tuning&) = nullptr;
+  bool indexes = true;
+
+  [[nodiscard]] bool staged() const {
+    return options.enqueue != Enqueue::kAuto || options.dedup != Dedup::kAuto;
+  }
+  /// Whether each level is a round.
+  [[nodiscard]] bool never_bursts() const { return staged() || options.direction == Direction::kPull; }
+};
+
+inline std::ostream& operator<<(std::ostream& out, const Strategy& strategy) { return out << strategy.name; }
+
+inline const Strategy kStrategies[] = {
+    {"Auto"},
+    {"LikeLarge", {}, like_large},
+    {"Restless", {}, restless},
+    {"Stubborn", {}, stubborn},
+    {"Unindexed", {}, like_large, false},
+    {"Push", {.direction = Direction::kPush}, like_large},
+    {"Pull", {.direction = Direction::kPull}},
+    {"Delta", {.delta = 40}, like_large},
+    {"QueueMarks", {.enqueue = Enqueue::kQueue, .dedup = Dedup::kMarks}, like_large},
+    {"QueueSort", {.enqueue = Enqueue::kQueue, .dedup = Dedup::kSort}},
+    {"CompactMarks", {.enqueue = Enqueue::kCompact, .dedup = Dedup::kMarks}},
+    {"CompactSort", {.enqueue = Enqueue::kCompact, .dedup = Dedup::kSort}, like_large},
+};
+
+class EveryStrategy : public testing::TestWithParam<std::tuple<Backend, Strategy>> {
+ public:
+  static std::string name_of(const testing::TestParamInfo<ParamType>& info) {
+    return std::get<Strategy>(info.param).name;
+  }
+
+ protected:
+  void SetUp() override {
+    if (std::get<Backend>(GetParam()) == Backend::kGpu) BRUSHFIRE_NEED_GPU();
+  }
+
+  static const Strategy& strategy() { return std::get<Strategy>(GetParam()); }
+
+  static Context context_for(const Graph& graph) {
+    Context context(
+        PreparedGraph(graph, {.backend = std::get<Backend>(GetParam()), .indexes = strategy().indexes}));
+    if (strategy().retune != nullptr) strategy().retune(context.detail().tuning);
+    return context;
+  }
+
+  /// Only a traversal by hops can be forced to pull.
+  static Options options_for(bool by_hops) {
+    Options options = strategy().options;
+    options.parents = true;
+    if (!by_hops && options.direction == Direction::kPull) options.direction = Direction::kAuto;
+    return options;
+  }
+
+  Random random_{2024};
+};
+
+}  // namespace brushfire::test
+
+#define BRUSHFIRE_FOR_EVERY_STRATEGY(Suite)                                                                  \
+  INSTANTIATE_TEST_SUITE_P(Cpu, Suite,                                                                       \
+                           testing::Combine(testing::Values(Backend::kCpu), testing::ValuesIn(kStrategies)), \
+                           EveryStrategy::name_of);                                                          \
+  INSTANTIATE_TEST_SUITE_P(Gpu, Suite,                                                                       \
+                           testing::Combine(testing::Values(Backend::kGpu), testing::ValuesIn(kStrategies)), \
+                           EveryStrategy::name_of)
