@@ -1,0 +1,212 @@
+// The passes of masks.hpp under OpenMP. A thread takes the vertices of whole words of a bitmap.
+#include <brushfire/engine/batch/masks.hpp>
+#include <brushfire/engine/batch/methods.hpp>
+#include <brushfire/frontier/cpu/atomics.hpp>
+#include <brushfire/frontier/cpu/team.hpp>
+
+#include <unistd.h>
+
+#include <array>
+#include <utility>
+
+namespace brushfire::detail::batch {
+namespace {
+
+/// How many arcs ahead a mask is prefetched.
+constexpr std::uint32_t kLookAhead = 16;
+
+template <class Visit>
+void for_each_vertex(Vertex word, Word members, Visit visit) {
+  for (; members != 0; members &= members - 1) visit(word * kWordBits + std::countr_zero(members));
+}
+
+void add_bits(Bits& cell, Bits bits) {
+  if ((bits & ~cpu::load(cell)) != 0) std::atomic_ref(cell).fetch_or(bits, std::memory_order_relaxed);
+}
+
+class Passes {
+ public:
+  Passes(const Masks& masks, const Profile& graph) : masks_(masks), all_arcs_(graph.arcs) {}
+
+  void seed(std::span<const Vertex> sources) const {
+    for (unsigned search = 0; search < masks_.searches; ++search) {
+      masks_.next[masks_.cell(sources[search], search / kSearchesInWord)] |= Bits{1}
+                                                                             << search % kSearchesInWord;
+      cpu::insert(masks_.changed, sources[search]);
+    }
+  }
+
+  void expand(bool pull, bool sparse) const {
+    using Expand = void (Passes::*)(Vertex, bool) const;
+    constexpr Expand kPulls[] = {&Passes::pull<1>, &Passes::pull<2>, &Passes::pull<4>, &Passes::pull<8>};
+    const Expand expand_word = pull ? kPulls[masks_.shift] : &Passes::push;
+    const Vertex words = masks_.graph.words();
+#pragma omp parallel for num_threads(threads(pull ? all_arcs_ : tally_.arcs)) schedule(dynamic, grain())
+    for (Vertex word = 0; word < words; ++word) {
+      if (pull || masks_.frontier[word] != 0) (this->*expand_word)(word, sparse);
+    }
+  }
+
+  LevelTally conclude(std::uint32_t level) {
+    const std::uint64_t records = masks_.records();
+    const Vertex words = masks_.graph.words();
+    const int team = threads(records + tally_.arcs);
+    tally_ = {};
+    if (masks_.columns.targets == nullptr) std::fill_n(tally_.lacking, kMostWords, ~Bits{0});
+#pragma omp parallel num_threads(team)
+    {
+      LevelTally mine{};
+#pragma omp for
+      for (std::uint64_t item = 0; item < records; ++item) {
+        const Masks::Lack lack = masks_.record(item, level);
+        mine.lacking[lack.word] |= lack.searches;
+      }
+#pragma omp for schedule(dynamic, grain()) nowait
+      for (Vertex word = 0; word < words; ++word) {
+        masks_.frontier[word] = 0;
+        for_each_vertex(word, masks_.changed[word], [&](Vertex vertex) { settle(vertex, level, mine); });
+      }
+      add(mine);
+    }
+    std::swap(masks_.frontier, masks_.changed);
+    return tally_;
+  }
+
+ private:
+  [[nodiscard]] int threads(std::uint64_t work) const {
+    return cpu::threads_for(work + masks_.graph.words() / 8);
+  }
+  /// Words for each turn of a thread: enough turns to even out the hubs.
+  [[nodiscard]] int grain() const {
+    return static_cast<int>(std::min<Vertex>(masks_.graph.words() / 1024 + 1, 128));
+  }
+
+  void push(Vertex word, bool /*sparse*/) const {
+    const Rows& rows = masks_.graph.out;
+    for_each_vertex(word, masks_.frontier[word], [&](Vertex vertex) {
+      const Row row = rows.row(vertex);
+      for (unsigned part = 0; part < masks_.words(); ++part) {
+        const Bits offer = masks_.seen[masks_.cell(vertex, part)] & tally_.active(part);
+        for (std::uint64_t arc = row.begin; offer != 0 && arc < row.end(); ++arc) {
+          if (arc + kLookAhead < row.end()) {
+            __builtin_prefetch(masks_.next + masks_.cell(rows.target(arc + kLookAhead), part));
+          }
+          Bits& cell = masks_.next[masks_.cell(rows.target(arc), part)];
+          if ((offer & ~cpu::load(cell)) == 0) continue;
+          add_bits(cell, offer);
+          cpu::insert(masks_.changed, rows.target(arc));
+        }
+      }
+    });
+  }
+
+  template <unsigned Words>
+  void pull(Vertex word, bool sparse) const {
+    const Rows& rows = masks_.graph.in;
+    Word changed = 0;
+    for_each_vertex(word, masks_.enterable(word), [&](Vertex vertex) {
+      Bits* next = masks_.next + std::uint64_t{vertex} * Words;
+      std::array<Bits, Words> wanted{};
+      Bits any = 0;
+      for (unsigned i = 0; i < Words; ++i) any |= wanted[i] = tally_.active(i) & ~next[i];
+      if (any == 0) return;
+      std::array<Bits, Words> missing = wanted;
+      // A group of masks is fetched at once, and the scan stops after the group that leaves none missing.
+      for (Row row = rows.row(vertex); row.count > 0 && any != 0; row = row.after(kLookAhead)) {
+        std::array<const Bits*, kLookAhead> group;
+        unsigned size = 0;
+        for (std::uint32_t i = 0; i < std::min(row.count, kLookAhead); ++i) {
+          const Vertex other = rows.target(row.begin + i);
+          group[size] = masks_.seen + std::uint64_t{other} * Words;
+          size += !sparse || contains(masks_.frontier, other) ? 1 : 0;
+        }
+        for (unsigned member = 0; member < size; ++member) __builtin_prefetch(group[member]);
+        for (unsigned member = 0; member < size; ++member) {
+          for (unsigned i = 0; i < Words; ++i) missing[i] &= ~group[member][i];
+        }
+        any = 0;
+        for (const Bits bits : missing) any |= bits;
+      }
+      if (missing == wanted) return;
+      for (unsigned i = 0; i < Words; ++i) next[i] |= wanted[i] & ~missing[i];
+      changed |= bit_of(vertex);
+    });
+    masks_.changed[word] = changed;
+  }
+
+  void settle(Vertex vertex, std::uint32_t level, LevelTally& tally) const {
+    for (unsigned word = 0; word < masks_.words(); ++word) {
+      const std::uint64_t cell = masks_.cell(vertex, word);
+      const Bits fresh = masks_.next[cell] & ~masks_.seen[cell];
+      if (fresh == 0) continue;
+      masks_.seen[cell] |= fresh;
+      tally.gained[word] |= fresh;
+      tally.bits += std::popcount(fresh);
+      if (masks_.columns.targets == nullptr) masks_.write(vertex, word, fresh, level);
+    }
+    ++tally.vertices;
+    tally.arcs += masks_.graph.out.row(vertex).count;
+  }
+
+  void add(const LevelTally& part) {
+    for (unsigned word = 0; word < masks_.words(); ++word) {
+      add_bits(tally_.gained[word], part.gained[word]);
+      add_bits(tally_.lacking[word], part.lacking[word]);
+    }
+    cpu::fetch_add(tally_.vertices, part.vertices);
+    cpu::fetch_add(tally_.arcs, part.arcs);
+    cpu::fetch_add(tally_.bits, part.bits);
+  }
+
+  Masks masks_;
+  std::uint64_t all_arcs_;
+  LevelTally tally_{};
+};
+
+/// Grows `array` if it must, and fills its first `count` items.
+template <class T>
+T* refilled(Array<T>& array, std::size_t count, T value) {
+  if (count > array.size()) {
+    array = {};
+    array = Array<T>(count);
+  }
+  cpu::fill(array.data(), count, value);
+  return array.data();
+}
+
+}  // namespace
+
+std::uint64_t host_budget(const Profile& graph, const Tuning& tuning) {
+  const auto machine =
+      static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+  const std::uint64_t like_graph = 8 * graph.arcs + 64 * graph.vertices;
+  return std::min({std::max(like_graph, std::uint64_t{1} << 30), machine / 4, tuning.most_bytes});
+}
+
+void fill_by_cpu_masks(const Workspace& workspace, Table& table) {
+  const Profile& graph = workspace.prepared().profile;
+  Masks masks{workspace.graph(), table.columns};
+  Array<Bits> bits;
+  Array<Word> bitmaps;
+  Array<std::uint32_t> keys;
+  while (true) {
+    size_batch(masks, table, host_budget(graph, table.tuning), 0);
+    if (!masks_pay(masks.searches, graph, table.tuning)) return;
+    const std::uint64_t cells = masks.cell(masks.graph.vertices, 0);
+    masks.seen = refilled(bits, 2 * cells, Bits{0});
+    masks.next = masks.seen + cells;
+    masks.frontier = refilled(bitmaps, std::size_t{2} * masks.graph.words(), Word{0});
+    masks.changed = masks.frontier + masks.graph.words();
+    masks.keys = refilled(keys, table.columns.entries(masks.first, masks.searches), ~std::uint32_t{0});
+
+    Passes passes(masks, graph);
+    passes.seed(table.sources.subspan(masks.first));
+    // A word of a bitmap, or a record, costs about a sixteenth of a visit.
+    if (!run_levels(passes, masks, graph, table, (masks.graph.words() + masks.records()) / 16)) return;
+    table.deliver(masks.searches, [&](std::uint64_t offset, std::uint64_t count, void* to) {
+      table.convert(masks.keys + offset, KeyType::kNarrow, count, to);
+    });
+  }
+}
+
+}  // namespace brushfire::detail::batch
