@@ -224,7 +224,7 @@ void fill(Context& context, Table& table, const DistanceOptions& options) {
   // What is not plain is left to `sssp`, which also knows what is wrong with it.
   const bool plain =
       limit &&
-      (table.hops || (graph.detail().options.weights && profile.weights_usable && graph.min_weight() >= 0));
+      (table.hops || (graph.detail().options.weights && graph.min_weight() >= 0));
   if (graph.backend() == Backend::kCpu) {
     if (plain && table.hops) batch::fill_by_cpu_masks(workspace, table);
     fill_by_threads<Entry>(graph, table, options);
