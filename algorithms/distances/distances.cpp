@@ -5,6 +5,7 @@
 #include <brushfire/algorithms/distances.hpp>
 #include <brushfire/algorithms/sssp.hpp>
 #include <brushfire/engine/batch/methods.hpp>
+#include <brushfire/engine/detail/terms.hpp>
 #include <brushfire/frontier/cpu/team.hpp>
 #include <brushfire/frontier/error.hpp>
 
@@ -28,12 +29,6 @@ using batch::Table;
 bool is_real(const PreparedGraph& graph, const DistanceOptions& options) {
   return !options.hops &&
          (graph.weight_type() == WeightType::kFloat || graph.weight_type() == WeightType::kDouble);
-}
-
-void check_vertex(const PreparedGraph& graph, const char* role, Vertex vertex) {
-  if (vertex < graph.vertices()) return;
-  throw InputError(role + (" " + std::to_string(vertex)) + " is no vertex: the graph has " +
-                   std::to_string(graph.vertices()) + ", counted from 0");
 }
 
 /// The largest key within `max_distance`; nothing if that is negative or NaN.
@@ -69,40 +64,23 @@ class LoneSearches {
 
     if (columns.targets == nullptr) {
       paths.copy_distances(entries);
-    } else if (context_.graph().backend() == Backend::kGpu) {
-      gather_on_gpu(paths, row, entries);
     } else {
-      for (std::size_t i = 0; i < entries.size(); ++i) {
-        const auto distance = paths.distance(options_.targets[i]);
-        entries[i] = distance ? std::visit([](auto value) { return static_cast<Entry>(value); }, *distance)
-                              : kUnreached<Entry>;
+      detail::Workspace& workspace = context_.detail();
+      const detail::KeyFormat format = workspace.terms().format;
+      listed_.clear();
+      for (const std::uint64_t key : workspace.keys_of(options_.targets)) {
+        listed_.push_back(key == format.unreached() ? kUnreached<Entry> : format.label<Entry>(key));
       }
+      context_.copy(entries, listed_);
     }
     return milliseconds;
   }
 
  private:
-  void gather_on_gpu(const Paths& paths, std::size_t row, std::span<Entry> entries) {
-    const batch::Columns& columns = table_.columns;
-    if (whole_row_.empty()) {
-      const std::size_t listed =
-          columns.starts != nullptr ? columns.start(table_.sources.size()) : columns.width;
-      targets_ = context_.upload(std::span(columns.targets, listed));
-      gathered_ = context_.allocate<Entry>(listed);
-      whole_row_ = context_.allocate<Entry>(context_.graph().vertices());
-    }
-    paths.copy_distances(whole_row_.span());
-    const std::span<const Vertex> targets(targets_.data() + (columns.targets_of(row) - columns.targets),
-                                          entries.size());
-    batch::gather_on_gpu(context_.detail(), whole_row_.data(), targets, gathered_.data());
-    context_.detail().download(entries.data(), gathered_.data(), entries.size_bytes());
-  }
-
   Context& context_;
   const Table& table_;
   Options options_;
-  Array<Vertex> targets_;
-  Array<Entry> whole_row_, gathered_;
+  std::vector<Entry> listed_;
 };
 
 /// Fills rows one after another, until `enough(mean milliseconds of a search)`.
@@ -222,9 +200,7 @@ void fill(Context& context, Table& table, const DistanceOptions& options) {
   }
 
   // What is not plain is left to `sssp`, which also knows what is wrong with it.
-  const bool plain =
-      limit &&
-      (table.hops || (graph.detail().options.weights && graph.min_weight() >= 0));
+  const bool plain = limit && (table.hops || (graph.detail().options.weights && graph.min_weight() >= 0));
   if (graph.backend() == Backend::kCpu) {
     if (plain && table.hops) batch::fill_by_cpu_masks(workspace, table);
     fill_by_threads<Entry>(graph, table, options);
@@ -238,12 +214,12 @@ void fill(Context& context, Table& table, const DistanceOptions& options) {
 }
 
 Table lay_out(const PreparedGraph& graph, std::span<const Vertex> sources, TableTargets targets) {
-  for (const Vertex source : sources) check_vertex(graph, "source", source);
+  detail::check_vertices(sources, "source", graph.vertices());
   Table table;
   table.sources = sources;
   table.columns.width = targets ? targets->size() : graph.vertices();
   if (!targets) return table;
-  for (const Vertex target : *targets) check_vertex(graph, "target", target);
+  detail::check_vertices(*targets, "target", graph.vertices());
   table.columns.targets = targets->data();
   return table;
 }

@@ -5,7 +5,5 @@ namespace brushfire::detail::batch {
 
 void fill_by_gpu_masks(const Workspace& /*workspace*/, Table& /*table*/) {}
 void fill_by_gpu_blocks(const Workspace& /*workspace*/, Table& /*table*/) {}
-void gather_on_gpu(const Workspace& /*workspace*/, const void* /*entries*/,
-                   std::span<const Vertex> /*targets*/, void* /*to*/) {}
 
 }  // namespace brushfire::detail::batch

@@ -1,5 +1,4 @@
 #include <brushfire/engine/batch/gpu_table.cuh>
-#include <brushfire/engine/batch/methods.hpp>
 
 #include <algorithm>
 
@@ -16,16 +15,6 @@ __global__ void convert_keys(const void* keys, KeyType type, std::uint64_t count
   }
 }
 
-__global__ void gather_entries(const void* entries, const Vertex* targets, std::uint64_t count, void* to) {
-  for (std::uint64_t i = thread_in_grid(); i < count; i += threads_in_grid()) {
-    static_cast<std::uint64_t*>(to)[i] = static_cast<const std::uint64_t*>(entries)[targets[i]];
-  }
-}
-
-const gpu::Stream& stream_of(const Workspace& workspace) {
-  return static_cast<const gpu::DeviceWorkspace&>(workspace).stream();
-}
-
 }  // namespace
 
 void* DeviceBuffer::reserve_bytes(std::uint64_t bytes) {
@@ -40,7 +29,7 @@ void* DeviceBuffer::reserve_bytes(std::uint64_t bytes) {
 DeviceTable::DeviceTable(const Workspace& workspace, Table& table)
     : scope_(workspace.prepared().device_number),
       table_(table),
-      stream_(stream_of(workspace)),
+      stream_(static_cast<const gpu::DeviceWorkspace&>(workspace).stream()),
       source_memory_(stream_),
       target_memory_(stream_),
       start_memory_(stream_),
@@ -57,7 +46,7 @@ DeviceTable::DeviceTable(const Workspace& workspace, Table& table)
              "describing itself");
   multiprocessors_ = static_cast<unsigned>(multiprocessors);
   budget_ = std::min<std::uint64_t>(gpu::free_bytes() / 2, table.tuning.most_bytes);
-  stays_on_device_ = table.buffer != nullptr && gpu::device_of(table.buffer).has_value();
+  stays_on_device_ = table.buffer != nullptr && workspace.reaches(table.buffer);
 }
 
 void DeviceTable::deliver(std::size_t rows, const void* keys, KeyType type) {
@@ -76,13 +65,6 @@ void DeviceTable::deliver(std::size_t rows, const void* keys, KeyType type) {
     stream_.wait();
     table_.convert(host_keys_.data(), type, count, to);
   });
-}
-
-void gather_on_gpu(const Workspace& workspace, const void* entries, std::span<const Vertex> targets,
-                   void* to) {
-  const gpu::DeviceScope scope(workspace.prepared().device_number);
-  gpu::launch(gather_entries, gpu::shape_for(targets.size()), stream_of(workspace), entries, targets.data(),
-              targets.size(), to);
 }
 
 }  // namespace brushfire::detail::batch

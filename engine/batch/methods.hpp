@@ -19,8 +19,4 @@ void fill_by_gpu_masks(const Workspace& workspace, Table& table);
 /// With a block of the GPU for each search.
 void fill_by_gpu_blocks(const Workspace& workspace, Table& table);
 
-/// Queues `to[i] = entries[targets[i]]` on the workspace's stream. All three lie on its GPU.
-void gather_on_gpu(const Workspace& workspace, const void* entries, std::span<const Vertex> targets,
-                   void* to);
-
 }  // namespace brushfire::detail::batch
