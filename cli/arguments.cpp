@@ -108,6 +108,16 @@ std::optional<std::uint64_t> Arguments::count(const std::string& name) const {
   return *number;
 }
 
+std::optional<double> Arguments::real(const std::string& name) const {
+  if (!has(name)) return std::nullopt;
+  const detail::Number number = detail::parse_number(text(name));
+  if (number.kind == detail::Number::Kind::kHugeReal)
+    refuse("--", name, " ", quote(text(name)), " is out of range for a double");
+  if (!number.exists() || std::isnan(number.real))
+    refuse("--", name, " ", quote(text(name)), " is not a number");
+  return number.real;
+}
+
 std::optional<double> Arguments::positive(const std::string& name) const {
   if (!has(name)) return std::nullopt;
   const double number = detail::parse_number(text(name)).real;

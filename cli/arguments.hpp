@@ -48,6 +48,8 @@ class Arguments {
   /// Every value given, of which there must be one.
   const std::vector<std::string>& required(const std::string& name) const;  // NOLINT(modernize-use-nodiscard)
   [[nodiscard]] std::optional<std::uint64_t> count(const std::string& name) const;
+  /// Any number but NaN.
+  [[nodiscard]] std::optional<double> real(const std::string& name) const;
   [[nodiscard]] std::optional<double> positive(const std::string& name) const;
 
   /// The enumerator whose number is that of the choice given; the first choice counts as `first`.

@@ -1,5 +1,5 @@
 #include "commands.hpp"
-#include "console.hpp"
+#include "results.hpp"
 #include "search.hpp"
 
 #include <brushfire/loaders/io/message.hpp>
@@ -14,8 +14,9 @@ void bench(const Arguments& arguments) {
     detail::refuse("bench times bfs or sssp, not ", detail::quote(algorithm));
   const SearchPlan plan(arguments, algorithm == "bfs" ? Metric::kHops : Metric::kWeights);
   const std::string& sources_path = arguments.required("sources").back();
-  const TimedGraph graph = load_for(plan, arguments, arguments.operand(1));
-  const std::vector<Vertex> sources = read_vertex_list(sources_path, graph.loaded);
+  const TimedGraph graph = load_for_search(arguments, arguments.operand(1), plan.metric);
+  const LoadedGraph& loaded = graph.loaded;
+  const std::vector<Vertex> sources = read_vertex_list(sources_path, loaded);
 
   Searcher searcher(plan, graph);
   searcher.run({sources.data(), 1});  // the warm-up
@@ -32,12 +33,12 @@ void bench(const Arguments& arguments) {
     const Distances distances = paths.distances();
     run.summary = summarize(distances);
     if (plan.validate && !fault)
-      fault = searcher.find_fault_in({&run.source, 1}, distances, paths.parents().span());
+      fault = find_fault(loaded.graph, plan.metric, {&run.source, 1}, distances, paths.parents().span(),
+                         namer_of(loaded.ids));
   }
-  const BenchReport report{searcher.setup(), graph.loaded.ids, runs,
+  const BenchReport report{searcher.setup(), loaded.ids, runs,
                            plan.validate ? std::optional(!fault) : std::nullopt};
-  print(arguments.has("json") ? as_json(report) : as_text(report));
-  if (fault) throw std::runtime_error(*fault);
+  conclude(arguments, report, {}, as_failure(loaded, fault));
 }
 
 }  // namespace

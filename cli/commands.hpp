@@ -6,6 +6,9 @@ namespace brushfire::cli {
 
 Command bfs_command();
 Command sssp_command();
+Command distances_command();
+Command components_command();
+Command walk_command();
 Command bench_command();
 Command info_command();
 Command convert_command();

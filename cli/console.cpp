@@ -3,6 +3,7 @@
 #include <brushfire/loaders/io/message.hpp>
 #include <brushfire/loaders/output_file.hpp>
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,15 +18,37 @@ namespace {
 using detail::concat;
 
 constexpr std::size_t kBarCells = 30;
-constexpr std::size_t kLineWidth = kBarCells + 18;
+constexpr std::size_t kLineWidth = kBarCells + 20;
 constexpr double kRedrawMs = 100;
+
+bool is_regular_file(int descriptor) {
+  struct stat status {};
+  return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+}
 
 void overwrite_line(std::string line, std::string_view end) {
   line.resize(kLineWidth, ' ');
   print_aside(concat("\r", line, end));
 }
 
+/// Dying of the signal itself is prompt whatever is running, and tells a shell to stop its script too.
+void stop(int signal) {
+  detail::remove_drafts();
+  std::raise(signal);
+  _exit(128 + signal);  // the first process of a container survives that
+}
+
+void stop_cleanly_on(int signal) {
+  struct sigaction action {};
+  if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;  // as under nohup
+  action.sa_handler = stop;
+  action.sa_flags = SA_RESETHAND | SA_NODEFER;
+  sigaction(signal, &action, nullptr);
+}
+
 }  // namespace
+
+bool is_standard_output(std::string_view path) { return path == "-" || path == "/dev/stdout"; }
 
 void print(std::string_view text) { OutputFile("-").write(text); }
 
@@ -40,6 +63,7 @@ int run_program(const std::function<void()>& body) {
   constexpr int kBadInput = 2;
   std::signal(SIGXFSZ, SIG_IGN);        // a file size limit then fails the write, as a full disk does
   std::setlocale(LC_CTYPE, "C.UTF-8");  // for the names in archives
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) stop_cleanly_on(signal);
   try {
     body();
     return 0;
@@ -54,20 +78,41 @@ int run_program(const std::function<void()>& body) {
   return kCouldNotFinish;
 }
 
+ProgressBar::ProgressBar(std::initializer_list<const OutputFile*> files)
+    : wanted_(isatty(STDERR_FILENO) != 0) {
+  for (const OutputFile* file : files) {
+    if (file != nullptr && is_standard_output(file->path()) && !is_regular_file(STDOUT_FILENO))
+      wanted_ = false;
+  }
+}
+
 ProgressBar::~ProgressBar() {
   if (drawn_) overwrite_line("", "\r");
 }
 
 Progress ProgressBar::listener() {
-  if (isatty(STDERR_FILENO) == 0) return {};
+  if (!wanted_) return {};
   return
       [this](std::string_view stage, std::uint64_t done, std::uint64_t total) { draw(stage, done, total); };
 }
 
-void ProgressBar::draw(std::string_view stage, std::uint64_t done, std::uint64_t total) {
-  if (watch_.ms() < next_draw_ms_) return;
+std::function<void()> ProgressBar::ticker(std::string_view stage) {
+  if (!wanted_) return {};
+  return [this, stage] {
+    if (is_due())
+      overwrite_line(concat(stage, " ", static_cast<std::uint64_t>(watch_.ms() / 1000), " s"), "");
+  };
+}
+
+bool ProgressBar::is_due() {
+  if (watch_.ms() < next_draw_ms_) return false;
   next_draw_ms_ = watch_.ms() + kRedrawMs;
   drawn_ = true;
+  return true;
+}
+
+void ProgressBar::draw(std::string_view stage, std::uint64_t done, std::uint64_t total) {
+  if (!is_due()) return;
   if (total == 0) return overwrite_line(concat(stage, " ", done >> 20, " MiB"), "");
   const std::uint64_t percent = std::min(done, total) * 100 / total;
   const std::size_t filled = percent * kBarCells / 100;

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <brushfire/loaders/output_file.hpp>
 #include <brushfire/loaders/progress.hpp>
 
 #include <chrono>
 #include <string_view>
 
 namespace brushfire::cli {
+
+bool is_standard_output(std::string_view path);
 
 /// Writes to standard output. Throws ResourceError if that fails.
 void print(std::string_view text);
@@ -33,18 +36,24 @@ class Stopwatch {
 /// A bar on standard error, if that is a terminal and the job is long. It is wiped when the bar is destroyed.
 class ProgressBar {
  public:
-  ProgressBar() = default;
+  /// There is none if one of `files`, which may be null, goes to a terminal or a pipe, whose text it could
+  /// garble.
+  explicit ProgressBar(std::initializer_list<const OutputFile*> files = {});
   ProgressBar(ProgressBar&&) = delete;
   ~ProgressBar();
 
   /// Valid while the bar lives.
   Progress listener();
+  /// For a job that cannot tell how far it has come: each call shows the time so far.
+  std::function<void()> ticker(std::string_view stage);
 
  private:
   static constexpr double kQuietMs = 200;
 
+  bool is_due();
   void draw(std::string_view stage, std::uint64_t done, std::uint64_t total);
 
+  bool wanted_;
   Stopwatch watch_;
   double next_draw_ms_ = kQuietMs;
   bool drawn_ = false;

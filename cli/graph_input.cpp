@@ -36,6 +36,18 @@ TableOptions table_options(const Arguments& arguments) {
   return table;
 }
 
+bool is_same_file(const std::string& a, const std::string& b) {
+  std::error_code no_such_file;
+  return std::filesystem::equivalent(a, b, no_such_file);
+}
+
+/// The same for any spelling of an output's path, whether or not it exists yet.
+std::filesystem::path place_of(const std::string& path) {
+  std::error_code error;
+  const auto place = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  return is_standard_output(path) ? "-" : error ? std::filesystem::path(path) : place;
+}
+
 }  // namespace
 
 std::vector<OptionGroup> with_input_options(std::vector<OptionGroup> groups) {
@@ -88,6 +100,12 @@ LoadedGraph load_input(const Arguments& arguments, const std::string& path, Purp
   return loaded;
 }
 
+TimedGraph load_timed(const Arguments& arguments, const std::string& path, Purpose purpose,
+                      std::uint64_t spare_bytes_per_vertex) {
+  const Stopwatch watch;
+  return {load_input(arguments, path, purpose, spare_bytes_per_vertex), watch.ms()};
+}
+
 std::vector<Vertex> find_vertices(const Arguments& arguments, const std::string& option, const VertexIds& ids,
                                   const std::string& graph_name) try {
   std::vector<Vertex> vertices;
@@ -105,11 +123,19 @@ std::vector<Vertex> find_vertices(const Arguments& arguments, const std::string&
 std::unique_ptr<OutputFile> open_output(const Arguments& arguments, const std::string& option) {
   if (!arguments.has(option)) return nullptr;
   const std::string path = arguments.text(option);
-  if (path == "-" && arguments.has("json"))
-    detail::refuse("--", option, " - and --json cannot share standard output");
-  std::error_code no_such_file;
-  if (std::filesystem::equivalent(path, arguments.operand(0), no_such_file))
+  if (is_standard_output(path) && arguments.has("json"))
+    detail::refuse("--", option, " ", path, " and --json cannot share standard output");
+  if (is_same_file(path, arguments.operand(0)))
     detail::refuse("--", option, " ", path, " would overwrite the graph");
+  for (const char* input : {"pairs", "sources", "targets", "coordinates"}) {
+    if (is_same_file(path, arguments.text(input)))
+      detail::refuse("--", option, " ", path, " would overwrite the file of --", input);
+  }
+  for (const char* other : {"output", "trace", "report", "walks"}) {
+    if (other != option && arguments.has(other) && path != "/dev/null" &&
+        place_of(path) == place_of(arguments.text(other)))
+      detail::refuse("--", option, " and --", other, " both name ", path);
+  }
   return std::make_unique<OutputFile>(path);
 }
 

@@ -19,11 +19,20 @@ LoadOptions load_options(const Arguments& arguments, Purpose purpose);
 LoadedGraph load_input(const Arguments& arguments, const std::string& path, Purpose purpose,
                        std::uint64_t spare_bytes_per_vertex = 0);
 
+struct TimedGraph {
+  LoadedGraph loaded;
+  double ms;
+};
+
+TimedGraph load_timed(const Arguments& arguments, const std::string& path, Purpose purpose,
+                      std::uint64_t spare_bytes_per_vertex);
+
 /// The vertices that an option such as --source lists; none if it was not given.
 std::vector<Vertex> find_vertices(const Arguments& arguments, const std::string& option, const VertexIds& ids,
                                   const std::string& graph_name);
 
-/// Opens the file that an option names, if it was given, before the work that fills it.
+/// Opens the file that an option names, if it was given, before the work that fills it. It must be none of
+/// the command's other files.
 std::unique_ptr<OutputFile> open_output(const Arguments& arguments, const std::string& option);
 
 }  // namespace brushfire::cli

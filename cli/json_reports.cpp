@@ -33,6 +33,22 @@ std::string dump(Json& json, const Setup& setup) {
   return dump(json);
 }
 
+void add_times(Json& json, const JobReport& job) {
+  json["ms"] = {{"load", job.setup.load_ms},
+                {"upload", job.setup.upload_ms},
+                {"prepare", job.setup.prepare_ms},
+                {"traverse", job.traverse_ms}};
+  if (job.output_ms) json["ms"]["output"] = *job.output_ms;
+  if (job.valid) json["valid"] = *job.valid;
+}
+
+std::string dump(const JobReport& job, std::initializer_list<std::pair<const char*, std::uint64_t>> counts) {
+  Json json = describe(job.setup);
+  for (const auto& [key, count] : counts) json[key] = count;
+  add_times(json, job);
+  return dump(json, job.setup);
+}
+
 void add_summary(Json& json, const Summary& summary) {
   json["reached"] = summary.reached;
   json["max_distance"] = json_of(summary.max_distance);
@@ -48,12 +64,7 @@ std::string as_json(const TraversalReport& report) {
   const Calls& calls = report.statistics.calls;
   json["calls"] = {{"queue", calls.queue}, {"compact", calls.compact}, {"multisplit", calls.multisplit},
                    {"sort", calls.sort},   {"pull", calls.pull},       {"burst", calls.burst}};
-  json["ms"] = {{"load", report.setup.load_ms},
-                {"upload", report.setup.upload_ms},
-                {"prepare", report.setup.prepare_ms},
-                {"traverse", report.traverse_ms}};
-  if (report.output_ms) json["ms"]["output"] = *report.output_ms;
-  if (report.valid) json["valid"] = *report.valid;
+  add_times(json, {report.setup, report.traverse_ms, report.output_ms, report.valid});
   for (const Route& route : report.routes) {
     Json& entry = json["paths"].emplace_back();
     entry["target"] = json_of(report.ids[route.target]);
@@ -79,6 +90,22 @@ std::string as_json(const BenchReport& report) {
     entry["rounds"] = run.rounds;
   }
   return dump(json, report.setup);
+}
+
+std::string as_json(const WalkReport& report) {
+  return dump(report.job, {{"walkers", report.walkers},
+                           {"seed", report.seed},
+                           {"steps", report.steps},
+                           {"arrived", report.arrived},
+                           {"visited", report.visited}});
+}
+
+std::string as_json(const ComponentsReport& report) {
+  return dump(report.job, {{"components", report.components}, {"largest", report.largest}});
+}
+
+std::string as_json(const DistancesReport& report) {
+  return dump(report.job, {{"pairs", report.pairs}, {"reachable", report.reachable}});
 }
 
 std::string as_json(const InfoReport& report) {
@@ -137,5 +164,7 @@ std::string as_json(const std::vector<Round>& trace) {
   }
   return dump({{"rounds", std::move(rounds)}});
 }
+
+std::string as_valid_utf8(std::string_view text) { return Json::parse(dump(Json(text))).get<std::string>(); }
 
 }  // namespace brushfire::cli

@@ -77,6 +77,36 @@ struct BenchReport {
   [[nodiscard]] double median_ms() const;
 };
 
+/// What the reports of `walk`, `components` and `distances` have in common.
+struct JobReport {
+  Setup setup;
+  double traverse_ms = 0;
+  std::optional<double> output_ms{};
+  std::optional<bool> valid{};
+};
+
+struct WalkReport {
+  JobReport job;
+  std::uint64_t walkers;
+  std::uint64_t seed;
+  std::uint64_t steps;
+  std::uint64_t arrived;
+  std::uint64_t visited;  ///< Vertices.
+  bool has_target;
+};
+
+struct ComponentsReport {
+  JobReport job;
+  std::uint64_t components;
+  std::uint64_t largest;
+};
+
+struct DistancesReport {
+  JobReport job;
+  std::uint64_t pairs;
+  std::uint64_t reachable;
+};
+
 struct InfoReport {
   struct Degrees {
     std::uint64_t min = 0;
@@ -106,13 +136,28 @@ struct SavedReport {
 
 std::string as_json(const TraversalReport& report);
 std::string as_json(const BenchReport& report);
+std::string as_json(const WalkReport& report);
+std::string as_json(const ComponentsReport& report);
+std::string as_json(const DistancesReport& report);
 std::string as_json(const InfoReport& report);
 std::string as_json(const SavedReport& report);
 std::string as_json(const std::vector<Round>& trace);
 
 std::string as_text(const TraversalReport& report);
 std::string as_text(const BenchReport& report);
+std::string as_text(const WalkReport& report);
+std::string as_text(const ComponentsReport& report);
+std::string as_text(const DistancesReport& report);
 std::string as_text(const InfoReport& report);
 std::string as_text(const SavedReport& report);
+
+/// An id for a terminal: a text is in quotes, with its control characters escaped.
+std::string shown_id(const VertexIds& ids, Vertex vertex);
+/// As in 1,234,567.
+std::string grouped(std::uint64_t number);
+/// To so many significant digits, as in 0.125, 12.5k or 3M.
+std::string brief(double number, int digits = 3);
+/// With U+FFFD in place of each byte that is no UTF-8.
+std::string as_valid_utf8(std::string_view text);
 
 }  // namespace brushfire::cli

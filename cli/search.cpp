@@ -4,10 +4,13 @@
 #include "graph_input.hpp"
 
 #include <brushfire/algorithms/bfs.hpp>
+#include <brushfire/algorithms/negative_cycle.hpp>
 #include <brushfire/algorithms/sssp.hpp>
+#include <brushfire/loaders/assembly/graph_access.hpp>
 #include <brushfire/loaders/io/message.hpp>
 #include <brushfire/loaders/io/parallel.hpp>
 #include <brushfire/loaders/table_writer.hpp>
+#include <brushfire/loaders/text/number.hpp>
 
 #include <algorithm>
 
@@ -18,23 +21,21 @@ namespace {
 constexpr std::uint64_t kSearchBytesPerVertex = 80;
 constexpr std::uint64_t kValidatorBytesPerVertex = 32;
 
-/// The library does not know which file its graph came from.
-template <class Call>
-auto naming_file(const LoadedGraph& loaded, Call call) {
-  try {
-    return call();
-  } catch (const InputError& error) {
-    detail::refuse(loaded.reading.name, ": ", error.what());
-  }
+bool has_negative_weight(const Graph& graph) {
+  bool found = false;
+  detail::with_weights(graph, [&](const auto& weights) {
+    found = std::any_of(weights.begin(), weights.end(), [](auto weight) { return weight < 0; });
+  });
+  return found;
 }
 
 /// Partial sums are added in a fixed order, so that the rounding does not depend on the threads.
-template <class Distance>
-Summary summarize_array(const Array<Distance>& distances) {
+template <class Length>
+Summary summarize_array(const Array<Length>& distances) {
   struct Tally {
     std::uint64_t reached = 0;
-    Distance largest = 0;
-    std::conditional_t<std::is_integral_v<Distance>, __int128_t, double> sum = 0;
+    Length largest = std::numeric_limits<Length>::lowest();
+    std::conditional_t<std::is_integral_v<Length>, __int128_t, double> sum = 0;
     void add(const Tally& other) {
       reached += other.reached;
       largest = std::max(largest, other.largest);
@@ -45,16 +46,14 @@ Summary summarize_array(const Array<Distance>& distances) {
   detail::for_each_range(distances.size(), [&](std::size_t begin, std::size_t end) {
     Tally tally;
     for (std::size_t v = begin; v < end; ++v) {
-      const bool reached = distances[v] != kUnreached<Distance>;
-      const Distance distance = reached ? distances[v] : 0;
-      tally.add({reached ? 1U : 0U, distance, distance});
+      if (distances[v] != kUnreached<Length>) tally.add({1, distances[v], distances[v]});
     }
     tallies[begin / detail::kRangeItems] = tally;
   });
   Tally total;
   for (const Tally& tally : tallies) total.add(tally);
-  const auto sum = static_cast<Distance>(total.sum);
-  return {total.reached, total.largest,
+  const auto sum = static_cast<Length>(total.sum);
+  return {total.reached, total.reached > 0 ? total.largest : 0,
           sum == total.sum ? Quantity(sum) : Quantity(static_cast<double>(total.sum))};
 }
 
@@ -62,7 +61,7 @@ Summary summarize_array(const Array<Distance>& distances) {
 
 OptionGroup strategy_options(bool for_hops, bool for_weights) {
   OptionGroup group{"Strategy",
-                    {{"backend", "auto|gpu|cpu", "Where to run; gpu never falls back"},
+                    {kBackendOption,
                      {"enqueue", "auto|queue|compact", "Force the way to gather a frontier"},
                      {"dedup", "auto|marks|sort", "Force the way to keep a frontier unique"}}};
   if (for_hops) group.options.push_back({"direction", "auto|push|pull", "Force the direction of bfs"});
@@ -71,13 +70,17 @@ OptionGroup strategy_options(bool for_hops, bool for_weights) {
 }
 
 std::vector<OptionGroup> traversal_options(bool hops) {
-  return with_input_options({{"",
-                              {{"source", "V[,V...]", "Where to start, in the file's own ids"},
-                               {"validate", "", "Check every distance and parent against Boost.Graph"},
-                               {"json", "", "Print one JSON object in place of the summary"},
-                               {"output", "FILE", "Write CSV: vertex,distance,parent; - is standard output"},
-                               {"trace", "FILE", "Write each round's step, size and time as JSON"}}},
-                             strategy_options(hops, !hops)});
+  return with_input_options(
+      {{"",
+        {{"source", "V[,V...]", "Where to start, in the file's own ids"},
+         {"target", "V[,V...]", "Give the routes to these, and stop once they are settled"},
+         {"max-distance", "D", "Leave what is farther unreached"},
+         {"deterministic", "", "Give the same parents on every run and backend"},
+         {"validate", "", "Check every distance and parent against Boost.Graph"},
+         {"json", "", "Print one JSON object in place of the summary"},
+         {"output", "FILE", "Write CSV: vertex,distance,parent; - is standard output"},
+         {"trace", "FILE", "Write each round's step, size and time as JSON"}}},
+       strategy_options(hops, !hops)});
 }
 
 std::vector<OptionGroup> bench_options() {
@@ -89,13 +92,23 @@ std::vector<OptionGroup> bench_options() {
                              strategy_options(true, true)});
 }
 
+Radius radius_in(const Arguments& arguments) {
+  const auto real = arguments.real("max-distance");
+  if (!real) return {};
+  const auto whole = detail::parse_number(arguments.text("max-distance")).whole();
+  return whole ? Radius(*whole) : Radius(*real);
+}
+
 SearchPlan::SearchPlan(const Arguments& arguments, Metric search_metric)
     : metric(search_metric), validate(arguments.has("validate")) {
   const bool hops = metric == Metric::kHops;
   if (arguments.has(hops ? "delta" : "direction"))
     detail::refuse(hops ? "--delta is for sssp" : "--direction is for bfs");
-  options.parents = validate || arguments.has("output") || arguments.has("parents");
-  options.trace = arguments.has("trace");
+  options.parents =
+      validate || arguments.has("output") || arguments.has("parents") || arguments.has("target");
+  options.deterministic = arguments.has("deterministic");
+  options.trace = arguments.has("trace") || arguments.has("report");
+  options.max_distance = radius_in(arguments);
   options.enqueue = arguments.choice<Enqueue>("enqueue");
   options.dedup = arguments.choice<Dedup>("dedup");
   options.direction = arguments.choice<Direction>("direction");
@@ -105,71 +118,65 @@ SearchPlan::SearchPlan(const Arguments& arguments, Metric search_metric)
   prepare.weights = !hops;
 }
 
-TimedGraph load_for(const SearchPlan& plan, const Arguments& arguments, const std::string& path) {
-  const Stopwatch watch;
-  return {load_input(arguments, path, plan.metric == Metric::kHops ? Purpose::kHops : Purpose::kLengths,
-                     kSearchBytesPerVertex + (plan.validate ? kValidatorBytesPerVertex : 0)),
-          watch.ms()};
+TimedGraph load_for_search(const Arguments& arguments, const std::string& path, Metric metric) {
+  TimedGraph graph =
+      load_timed(arguments, path, metric == Metric::kHops ? Purpose::kHops : Purpose::kLengths,
+                 kSearchBytesPerVertex + (arguments.has("validate") ? kValidatorBytesPerVertex : 0));
+  if (arguments.real("max-distance").value_or(0) < 0 && !has_negative_weight(graph.loaded.graph)) {
+    detail::refuse("--max-distance ", detail::quote(arguments.text("max-distance")),
+                   " is negative, but no distance in ", graph.loaded.reading.name, " can be");
+  }
+  return graph;
 }
 
-Searcher::Searcher(const SearchPlan& plan, const TimedGraph& graph)
-    : plan_(plan),
-      graph_(graph),
-      context_(naming_file(graph.loaded, [&] { return PreparedGraph(graph.loaded.graph, plan.prepare); })) {}
-
-Searcher::Result Searcher::run(std::span<const Vertex> sources) {
-  return naming_file(graph_.loaded, [&] {
-    const Stopwatch watch;
-    return Result{plan_.metric == Metric::kHops ? bfs(context_, sources, plan_.options)
-                                                : sssp(context_, sources, plan_.options),
-                  watch.ms()};
-  });
+VertexNamer namer_of(const VertexIds& ids) {
+  return [&ids](Vertex vertex) { return shown_id(ids, vertex); };
 }
 
-std::optional<std::string> Searcher::find_fault_in(std::span<const Vertex> sources,
-                                                   const Distances& distances,
-                                                   std::span<const Vertex> parents) const {
-  const LoadedGraph& loaded = graph_.loaded;
-  const auto fault = find_fault(loaded.graph, plan_.metric, sources, distances, parents,
-                                [&](Vertex v) { return loaded.ids.spell(v); });
+std::optional<std::string> as_failure(const LoadedGraph& loaded, const std::optional<std::string>& fault) {
   return fault ? std::optional(loaded.reading.name + ": validation failed: " + *fault) : std::nullopt;
 }
 
-Setup setup_of(const TimedGraph& graph, const Context& context) {
-  const PreparedGraph& prepared = context.graph();
-  Setup setup;
-  setup.graph_name = graph.loaded.reading.name;
-  setup.vertices = graph.loaded.graph.vertices();
-  setup.arcs = graph.loaded.graph.arcs();
-  setup.directed = graph.loaded.graph.directed();
-  setup.backend = prepared.backend();
-  setup.device = prepared.device();
-  setup.backend_reason = prepared.backend_reason();
-  setup.device_bytes = context.device_bytes();
-  setup.load_ms = graph.ms;
-  setup.upload_ms = prepared.upload_ms();
-  setup.prepare_ms = prepared.prepare_ms();
-  return setup;
+Searcher::Result Searcher::run(std::span<const Vertex> sources, std::span<const Vertex> targets, Poll poll) {
+  Options options = plan_.options;
+  options.targets = targets;
+  options.poll = std::move(poll);
+  std::optional<Paths> paths;
+  const double ms = placed_.run([&](Context& context) {
+    try {
+      paths.emplace(plan_.metric == Metric::kHops ? bfs(context, sources, options)
+                                                  : sssp(context, sources, options));
+    } catch (const NegativeCycleError& error) {
+      const auto fault = plan_.validate
+                             ? find_cycle_fault(loaded_.graph, sources, error.cycle(), namer_of(loaded_.ids))
+                             : std::nullopt;
+      if (fault) throw std::runtime_error(*as_failure(loaded_, fault));
+      throw;
+    }
+  });
+  return {std::move(*paths), ms};
 }
 
 void write_paths(OutputFile& file, const VertexIds& ids, Vertex first, const Distances& distances,
-                 std::span<const Vertex> parents) {
-  const auto write = [&]<class Distance>(const Array<Distance>& array) {
+                 std::span<const Vertex> parents, std::span<const Vertex> origins) {
+  const auto write = [&]<class Length>(const Array<Length>& array) {
     const auto format = [&](std::uint64_t begin, std::uint64_t end, TableText& text) {
       for (std::uint64_t row = begin; row < end; ++row) {
         text.id(ids, static_cast<Vertex>(first + row));
-        if (array[row] == kUnreached<Distance>) {
+        if (array[row] == kUnreached<Length>) {
           text.word("inf");
           text.word("");
+          if (!origins.empty()) text.word("");
         } else {
           text.number(array[row]);
           text.id(ids, parents[row]);
+          if (!origins.empty()) text.id(ids, origins[row]);
         }
         text.end_row();
       }
     };
-    ProgressBar bar;
-    write_table(file, ',', array.size(), format, file.path() == "-" ? Progress() : bar.listener());
+    ProgressBar bar({&file});
+    write_table(file, ',', array.size(), format, bar.listener());
   };
   std::visit(write, distances);
 }

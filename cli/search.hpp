@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arguments.hpp"
+#include "placement.hpp"
 #include "reports.hpp"
 
 #include <brushfire/algorithms/paths.hpp>
@@ -9,13 +10,18 @@
 #include <brushfire/engine/options.hpp>
 #include <brushfire/loaders/output_file.hpp>
 
-// What `bfs`, `sssp` and `bench` share.
+// What the commands that search share.
 namespace brushfire::cli {
 
 OptionGroup strategy_options(bool for_hops, bool for_weights);
 /// All the options of `bfs`, or of `sssp`.
 std::vector<OptionGroup> traversal_options(bool hops);
 std::vector<OptionGroup> bench_options();
+
+using Radius = decltype(Options::max_distance);
+
+/// What --max-distance says; a whole number stays exact.
+Radius radius_in(const Arguments& arguments);
 
 /// A search as the command line asks for it. It is read first, so that a typing error costs no load.
 struct SearchPlan {
@@ -27,14 +33,13 @@ struct SearchPlan {
   bool validate;
 };
 
-struct TimedGraph {
-  LoadedGraph loaded;
-  double ms;
-};
+TimedGraph load_for_search(const Arguments& arguments, const std::string& path, Metric metric);
 
-TimedGraph load_for(const SearchPlan& plan, const Arguments& arguments, const std::string& path);
+/// Lets a validator speak the file's own ids.
+VertexNamer namer_of(const VertexIds& ids);
 
-Setup setup_of(const TimedGraph& graph, const Context& context);
+/// The message for what a validator found.
+std::optional<std::string> as_failure(const LoadedGraph& loaded, const std::optional<std::string>& fault);
 
 /// Runs a plan on one graph, any number of times.
 class Searcher {
@@ -44,26 +49,23 @@ class Searcher {
     double ms;
   };
 
-  Searcher(const SearchPlan& plan, const TimedGraph& graph);
+  Searcher(const SearchPlan& plan, const TimedGraph& graph)
+      : plan_(plan), loaded_(graph.loaded), placed_(graph, plan.prepare) {}
 
-  Result run(std::span<const Vertex> sources);
-  /// Describes the first thing that the validator finds wrong, in the file's own ids.
-  [[nodiscard]] std::optional<std::string> find_fault_in(std::span<const Vertex> sources,
-                                                         const Distances& distances,
-                                                         std::span<const Vertex> parents) const;
-  [[nodiscard]] Setup setup() const { return setup_of(graph_, context_); }
+  Result run(std::span<const Vertex> sources, std::span<const Vertex> targets = {}, Poll poll = {});
+  [[nodiscard]] Setup setup() const { return placed_.setup(); }
 
  private:
   const SearchPlan& plan_;
-  const TimedGraph& graph_;
-  Context context_;
+  const LoadedGraph& loaded_;
+  PlacedGraph placed_;
 };
 
 inline constexpr std::string_view kPathsHeader = "vertex,distance,parent\n";
 
-/// Writes the CSV rows of as many vertices as there are `distances`, from `first` on.
+/// Writes the CSV rows of as many vertices as there are `distances`, from `first` on. `origins` add a column.
 void write_paths(OutputFile& file, const VertexIds& ids, Vertex first, const Distances& distances,
-                 std::span<const Vertex> parents);
+                 std::span<const Vertex> parents, std::span<const Vertex> origins = {});
 
 Summary summarize(const Distances& distances);
 

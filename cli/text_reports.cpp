@@ -1,8 +1,11 @@
 #include "reports.hpp"
 
+#include <brushfire/loaders/io/message.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace brushfire::cli {
 namespace {
@@ -36,8 +39,8 @@ std::string describe(const std::vector<Route>& routes, const VertexIds& ids) {
   for (const auto& [target, distance, vertices] : routes) {
     std::string way = distance ? fmt::format("distance {}: ", spell(*distance)) : "not reached";
     for (const Vertex& vertex : vertices)
-      way += (&vertex == vertices.data() ? "" : " -> ") + ids.spell(vertex);
-    text += row("route", fmt::format("to {}, {}", ids.spell(target), way));
+      way += (&vertex == vertices.data() ? "" : " -> ") + shown_id(ids, vertex);
+    text += row("route", fmt::format("to {}, {}", shown_id(ids, target), way));
   }
   return text;
 }
@@ -52,7 +55,35 @@ std::string verdict(const Setup& setup, std::optional<bool> valid) {
   return valid ? row("validation", *valid ? "valid: " + setup.proof : "FAILED") : "";
 }
 
+std::string describe(const JobReport& job, std::string_view work, const std::string& rows) {
+  return describe(job.setup) + rows +
+         row("time", fmt::format("{}, {} {:.3f} ms", setup_times(job.setup), work, job.traverse_ms)) +
+         verdict(job.setup, job.valid);
+}
+
+std::string share(std::uint64_t part, std::uint64_t whole, std::string_view things) {
+  const double percent = whole > 0 ? 100 * static_cast<double>(part) / static_cast<double>(whole) : 0;
+  return fmt::format("{} of {} {} ({:.1f}%)", part, whole, things, percent);
+}
+
 }  // namespace
+
+std::string shown_id(const VertexIds& ids, Vertex vertex) {
+  return ids.are_text() ? detail::quote(ids.spell(vertex)) : ids.spell(vertex);
+}
+
+std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+
+std::string brief(double number, int digits) {
+  const double rounded = std::strtod(fmt::format("{:.{}g}", number, digits).c_str(), nullptr);
+  for (const auto& [unit, suffix] :
+       {std::pair(1e12, "T"), std::pair(1e9, "G"), std::pair(1e6, "M"), std::pair(1e3, "k")}) {
+    const bool fits =
+        std::abs(rounded) >= std::max(unit, std::pow(10, digits)) && std::abs(rounded) < 1000 * unit;
+    if (fits) return fmt::format("{:.{}g}{}", rounded / unit, digits, suffix);
+  }
+  return fmt::format("{:.{}g}", rounded, digits);
+}
 
 double BenchReport::median_ms() const {
   std::vector<double> times;
@@ -64,15 +95,31 @@ double BenchReport::median_ms() const {
 
 std::string as_text(const TraversalReport& report) {
   const auto& [reached, largest, sum] = report.summary;
-  const std::uint64_t vertices = report.setup.vertices;
-  return describe(report.setup) +
-         row("reached", fmt::format("{} of {} vertices ({:.1f}%) in {} rounds", reached, vertices,
-                                    100.0 * static_cast<double>(reached) / static_cast<double>(vertices),
-                                    report.statistics.rounds)) +
-         row("distances", fmt::format("largest {}, sum {}", spell(largest), spell(sum))) +
-         describe(report.routes, report.ids) +
-         row("time", fmt::format("{}, traverse {:.3f} ms", setup_times(report.setup), report.traverse_ms)) +
-         verdict(report.setup, report.valid);
+  return describe(
+      {report.setup, report.traverse_ms, report.output_ms, report.valid}, "traverse",
+      row("reached", fmt::format("{} in {} rounds", share(reached, report.setup.vertices, "vertices"),
+                                 report.statistics.rounds)) +
+          row("distances", fmt::format("largest {}, sum {}", spell(largest), spell(sum))) +
+          describe(report.routes, report.ids));
+}
+
+std::string as_text(const WalkReport& report) {
+  return describe(
+      report.job, "walk",
+      row("steps",
+          fmt::format("{} by {} walkers, with the seed {}", report.steps, report.walkers, report.seed)) +
+          row("visited", share(report.visited, report.job.setup.vertices, "vertices")) +
+          (report.has_target ? row("arrived", share(report.arrived, report.walkers, "walkers")) : ""));
+}
+
+std::string as_text(const ComponentsReport& report) {
+  return describe(report.job, "traverse",
+                  row("components", std::to_string(report.components)) +
+                      row("largest", share(report.largest, report.job.setup.vertices, "vertices")));
+}
+
+std::string as_text(const DistancesReport& report) {
+  return describe(report.job, "traverse", row("reachable", share(report.reachable, report.pairs, "pairs")));
 }
 
 std::string as_text(const BenchReport& report) {

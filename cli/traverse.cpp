@@ -1,61 +1,107 @@
 // The commands `bfs` and `sssp`.
 #include "commands.hpp"
-#include "console.hpp"
-#include "graph_input.hpp"
+#include "page/page.hpp"
+#include "results.hpp"
 #include "search.hpp"
-
-#include <brushfire/loaders/io/message.hpp>
 
 namespace brushfire::cli {
 namespace {
 
-using detail::refuse;
+/// What a search found, on the host.
+struct Answer {
+  Answer(const Paths& paths, const SearchPlan& plan, std::span<const Vertex> targets, bool with_origins)
+      : distances(paths.distances()),
+        parents(plan.options.parents ? paths.parents() : Array<Vertex>()),
+        origins(with_origins ? paths.origins() : Array<Vertex>()) {
+    for (const Vertex target : targets)
+      routes.push_back({target, paths.distance(target), paths.route(target)});
+  }
+
+  Distances distances;
+  Array<Vertex> parents;
+  Array<Vertex> origins;
+  std::vector<Route> routes;
+};
+
+std::optional<std::string> find_fault_in(const Answer& answer, const LoadedGraph& loaded,
+                                         const SearchPlan& plan, std::span<const Vertex> sources,
+                                         std::span<const Vertex> targets) {
+  const VertexNamer name = namer_of(loaded.ids);
+  auto fault = find_fault(loaded.graph, plan.metric, sources, answer.distances, answer.parents.span(), name,
+                          {targets, plan.options.max_distance});
+  if (!fault && !answer.origins.empty())
+    fault =
+        find_origin_fault(loaded.graph, plan.metric, sources, answer.distances, answer.origins.span(), name);
+  for (const Route& route : answer.routes) {
+    if (!fault)
+      fault = find_route_fault(loaded.graph, plan.metric, sources, answer.distances, route.target,
+                               route.vertices, name);
+  }
+  return as_failure(loaded, fault);
+}
+
+void hint_at_direction(const Graph& graph, std::uint64_t reached) {
+  if (!graph.directed() || 2 * reached >= graph.vertices()) return;
+  tell("hint", detail::concat(
+                   "the graph is directed, and only ", reached, " of its ", graph.vertices(),
+                   " vertices were reached; --undirected follows arcs both ways, and --reverse backwards"));
+}
 
 void traverse(const Arguments& arguments) {
-  const SearchPlan plan(arguments, arguments.command() == "bfs" ? Metric::kHops : Metric::kWeights);
+  const bool hops = arguments.command() == "bfs";
+  const SearchPlan plan(arguments, hops ? Metric::kHops : Metric::kWeights);
   arguments.required("source");
+  const bool nearest = arguments.has("nearest");
+  if (nearest && !arguments.has("output"))
+    detail::refuse("--nearest adds a column to the CSV, so it needs --output FILE");
   const auto output = open_output(arguments, "output");
   const auto trace = open_output(arguments, "trace");
-  if (output && trace && output->path() == trace->path())
-    refuse("--output and --trace both name ", output->path());
+  const auto page = open_report(arguments);
 
-  const TimedGraph graph = load_for(plan, arguments, arguments.operand(0));
+  const TimedGraph graph = load_for_search(arguments, arguments.operand(0), plan.metric);
   const LoadedGraph& loaded = graph.loaded;
   const std::vector<Vertex> sources = find_vertices(arguments, "source", loaded.ids, loaded.reading.name);
+  const std::vector<Vertex> targets = find_vertices(arguments, "target", loaded.ids, loaded.reading.name);
+  const auto coordinates = load_coordinates(arguments, loaded);
   Searcher searcher(plan, graph);
-  const auto [paths, ms] = searcher.run(sources);
-  const Distances distances = paths.distances();
-  const Array<Vertex> parents = plan.options.parents ? paths.parents() : Array<Vertex>();
-  const auto fault =
-      plan.validate ? searcher.find_fault_in(sources, distances, parents.span()) : std::nullopt;
+  const auto [paths, ms] = [&] {
+    ProgressBar bar;
+    return searcher.run(sources, targets, bar.ticker("searching"));
+  }();
+  const Answer answer(paths, plan, targets, nearest);
+  const auto fault = plan.validate ? find_fault_in(answer, loaded, plan, sources, targets) : std::nullopt;
 
-  const Stopwatch output_watch;
-  if (!fault) {
-    if (output) {
-      output->write(kPathsHeader);
-      write_paths(*output, loaded.ids, 0, distances, parents.span());
-    }
-    if (trace) trace->write(as_json(paths.statistics().trace));
-    if (output) output->commit();
-    if (trace) trace->commit();
+  TraversalReport report{searcher.setup(),
+                         loaded.ids,
+                         summarize(answer.distances),
+                         paths.statistics(),
+                         ms,
+                         std::nullopt,
+                         plan.validate ? std::optional(!fault) : std::nullopt,
+                         answer.routes};
+  if (output && !fault) {
+    const Stopwatch watch;
+    output->write(nearest ? "vertex,distance,parent,source\n" : kPathsHeader);
+    write_paths(*output, loaded.ids, 0, answer.distances, answer.parents.span(), answer.origins.span());
+    report.output_ms = watch.ms();
   }
-  const auto output_ms = output ? std::optional(output_watch.ms()) : std::nullopt;
-  const TraversalReport report{searcher.setup(),
-                               loaded.ids,
-                               summarize(distances),
-                               paths.statistics(),
-                               ms,
-                               output_ms,
-                               plan.validate ? std::optional(!fault) : std::nullopt};
-  const bool stdout_taken = arguments.text("output") == "-" || arguments.text("trace") == "-";
-  (stdout_taken ? print_aside : print)(arguments.has("json") ? as_json(report) : as_text(report));
-  if (fault) throw std::runtime_error(*fault);
-  if (loaded.graph.directed() && 2 * report.summary.reached < loaded.graph.vertices()) {
-    tell("hint",
-         detail::concat(
-             "the graph is directed, and only ", report.summary.reached, " of its ", loaded.graph.vertices(),
-             " vertices were reached; --undirected follows arcs both ways, and --reverse backwards"));
-  }
+  if (trace && !fault) trace->write(as_json(paths.statistics().trace));
+  if (page && !fault)
+    page->write(as_html({loaded, coordinates, sources, targets}, report, answer.distances, hops));
+  conclude(arguments, report, {output.get(), trace.get(), page.get()}, fault);
+
+  const auto is_reached = [](const Route& route) { return route.distance.has_value(); };
+  const bool stopped_early =
+      arguments.has("max-distance") ||
+      (!targets.empty() && std::all_of(answer.routes.begin(), answer.routes.end(), is_reached));
+  if (!stopped_early) hint_at_direction(loaded.graph, report.summary.reached);
+}
+
+std::vector<OptionGroup> own_options(bool hops) {
+  std::vector<OptionGroup> groups = traversal_options(hops);
+  groups.front().options.push_back({"nearest", "", "Add each vertex's nearest source to the CSV"});
+  groups.insert(groups.begin() + 1, report_options());
+  return groups;
 }
 
 }  // namespace
@@ -64,9 +110,10 @@ Command bfs_command() {
   return {"bfs",
           {"GRAPH"},
           "Hops from the nearest source to each vertex",
-          {"bfs graph.mtx --source 1", "bfs friends.csv --source ada,grace --undirected --output hops.csv",
-           "bfs web.txt.gz --source 0 --reverse --json"},
-          traversal_options(true),
+          {"bfs graph.mtx --source 1",
+           "bfs friends.csv --source ada,grace --undirected --nearest --output hops.csv",
+           "bfs web.txt.gz --source 0 --reverse --max-distance 3 --json"},
+          own_options(true),
           traverse};
 }
 
@@ -74,9 +121,11 @@ Command sssp_command() {
   return {"sssp",
           {"GRAPH"},
           "Weighted distance from the nearest source to each vertex",
-          {"sssp roads.gr --source 1 --validate", "sssp matrix.mtx --source 1 --weights abs --backend gpu",
-           "sssp trips.csv --source Oslo --weight-column minutes --output -"},
-          traversal_options(false),
+          {"sssp roads.gr --source 1 --target 900 --validate",
+           "sssp matrix.mtx --source 1 --weights abs --backend gpu",
+           "sssp trips.csv --source Oslo --weight-column minutes --max-distance 15 --output -",
+           "sssp roads.gr --source 1 --coordinates roads.co --report run.html"},
+          own_options(false),
           traverse};
 }
 

@@ -1,7 +1,10 @@
-brushfire_test(cli_test commands_test.cpp shared_files_test.cpp LIBRARIES brushfire_algorithms)
-add_dependencies(cli_test brushfire_command)
+brushfire_test(cli_test commands_test.cpp queries_test.cpp report_test.cpp shared_files_test.cpp
+  LIBRARIES brushfire_algorithms)
+add_library(no_tmpfile MODULE no_tmpfile.cpp)
+add_dependencies(cli_test brushfire_command no_tmpfile)
 target_compile_definitions(cli_test PRIVATE
   BRUSHFIRE_COMMAND="$<TARGET_FILE:brushfire_command>" BRUSHFIRE_SHARED="${PROJECT_SOURCE_DIR}/../shared"
+  BRUSHFIRE_NO_TMPFILE="$<TARGET_FILE:no_tmpfile>" BRUSHFIRE_INSPECT_PAGE="${CMAKE_CURRENT_SOURCE_DIR}/inspect_page.html"
   BRUSHFIRE_ARCHIVES=$<BOOL:${BRUSHFIRE_ARCHIVES}>)
 target_compile_options(cli_test PRIVATE -O0) # assertions take long to optimise
 

@@ -143,6 +143,27 @@ TEST_F(Cli, RefusesBadUsageAndNamesTheValue) {
   EXPECT_EQ(scratch.count_files(), 1);
 }
 
+TEST_F(Cli, RefusesBadQueriesAndNamesTheValue) {
+  scratch.write("pairs.txt", "1 2\n3 9\n");
+  scratch.write("signs.txt", "7 8 -4\n");
+  EXPECT_TRUE(fails(2, "bfs kite.mtx --source 1 --target 6", {"the target '6'", "from 1 to 5"}));
+  EXPECT_TRUE(fails(2, "sssp kite.mtx --source 1 --max-distance -1", {"--max-distance '-1'"}));
+  EXPECT_TRUE(fails(2, "sssp kite.mtx --source 1 --max-distance nan", {"--max-distance 'nan'"}));
+  EXPECT_TRUE(fails(2, "sssp kite.mtx --source 1 --nearest", {"--output"}));
+  EXPECT_TRUE(fails(2, "distances kite.mtx", {"--pairs", "--sources"}));
+  EXPECT_TRUE(fails(2, "distances kite.mtx --pairs pairs.txt", {"pairs.txt: line 2", "'9'"}));
+  EXPECT_TRUE(fails(2, "distances kite.mtx --pairs pairs.txt --targets pairs.txt", {"--targets"}));
+  EXPECT_TRUE(fails(2, "distances kite.mtx --pairs pairs.txt --output pairs.txt", {"overwrite"}));
+  EXPECT_TRUE(fails(2, "distances kite.mtx --pairs pairs.txt --output - --json", {"--json"}));
+  EXPECT_TRUE(fails(2, "walk kite.mtx --source 1", {"--steps"}));
+  EXPECT_TRUE(fails(2, "walk kite.mtx --source 1 --steps 1 --walkers -3", {"--walkers '-3'"}));
+  EXPECT_TRUE(fails(2, "walk kite.mtx --source 1 --steps 1 --restart 1.5", {"--restart '1.5'"}));
+  EXPECT_TRUE(fails(2, "walk kite.mtx --source 1 --steps 1 --target 2,3", {"one target", "'2,3'"}));
+  EXPECT_TRUE(
+      fails(2, "walk signs.txt --source 7 --steps 1 --weighted", {"from 7 to 8", "-4", "--weights abs"}));
+  EXPECT_EQ(run("walk signs.txt --source 7 --steps 1 --json").json("/steps"), "1");
+}
+
 TEST_F(Cli, SaysWhatAGraphTooLargeForMemoryNeeds) {
   EXPECT_TRUE(fails(1, "generate uniform --scale 31 --edge-factor 400 --output g.bfg",
                     {"out of memory", "needs", "MiB"}));
@@ -174,10 +195,23 @@ TEST_F(Cli, ShowsProgressOnATerminalAndNoneInAPipe) {
   const std::string slow_load = "(sleep 1; cat kite.mtx) | brushfire info -";
   EXPECT_TRUE(mentions(shell("script -qec '" + slow_load + "' /dev/null").out, {"\rreading ", "5 vertices"}));
   EXPECT_EQ(shell(slow_load).err, "");
+  ASSERT_EQ(
+      shell("brushfire generate grid --side 200 --max-weight 9 --output g.bfg && seq 40000 >all.txt").status,
+      0);
+  for (const auto& [job, shown] :
+       {std::pair("distances g.bfg --sources all.txt --json", "\rsearching ["),
+        std::pair("walk g.bfg --source 1 --walkers 1e6 --steps 1e9", "\rwalking ")}) {
+    // The job would take minutes, so it is stopped once it has shown itself.
+    const std::string on_terminal = "script -qefc 'echo $$ >pid; exec timeout 20 brushfire " +
+                                    std::string(job) + " --backend cpu' /dev/null";
+    EXPECT_TRUE(
+        mentions(shell(on_terminal + " | (head -c 40; kill $(cat pid); cat >/dev/null)").out, {shown}));
+  }
 }
 
 TEST_F(Cli, GivesExamplesInEveryHelp) {
-  for (const std::string command : {"", "bfs", "sssp", "bench", "info", "convert", "generate"}) {
+  for (const std::string command :
+       {"", "bfs", "sssp", "distances", "components", "walk", "bench", "info", "convert", "generate"}) {
     const Outcome outcome = run(command + " --help");
     EXPECT_EQ(outcome.status, 0);
     EXPECT_TRUE(mentions(outcome.out, {"Examples:\n  brushfire " + command}));

@@ -1,0 +1,99 @@
+#include "placement.hpp"
+
+#include "console.hpp"
+
+#include <brushfire/algorithms/negative_cycle.hpp>
+#include <brushfire/loaders/io/message.hpp>
+
+namespace brushfire::cli {
+namespace {
+
+using detail::concat;
+using detail::refuse;
+
+// Below these a job is over on the CPU in about the time that a GPU takes to start.
+constexpr std::uint64_t kGpuWalkSteps = std::uint64_t{1} << 29;
+constexpr std::uint64_t kGpuSearchArcs = std::uint64_t{1} << 26;
+// A walker's steps follow one another, and one GPU thread is far slower than one CPU thread.
+constexpr std::uint64_t kGpuWalkers = 1024;
+
+bool product_reaches(std::uint64_t a, std::uint64_t b, std::uint64_t least) {
+  return __uint128_t{a} * b >= least;
+}
+
+[[noreturn]] void refuse_cycle(const LoadedGraph& loaded, std::span<const Vertex> cycle) {
+  constexpr std::size_t kMostNamed = 1000;
+  std::string names;
+  for (const Vertex vertex : cycle.first(std::min(cycle.size(), kMostNamed)))
+    names += shown_id(loaded.ids, vertex) + " -> ";
+  if (cycle.size() > kMostNamed) names += concat("(", cycle.size() - kMostNamed, " more) -> ");
+  refuse(loaded.reading.name, ": a source reaches the negative cycle ", names,
+         shown_id(loaded.ids, cycle.front()), ", so no path is shortest",
+         loaded.graph.directed() ? "" : " (in an undirected graph, any negative edge makes one)",
+         "; --weights abs takes the magnitudes of the weights");
+}
+
+}  // namespace
+
+Workload Workload::of_walks(std::uint64_t walkers, std::uint64_t steps) {
+  if (!product_reaches(walkers, steps, kGpuWalkSteps))
+    return {Backend::kCpu, concat("below ", kGpuWalkSteps, " steps in all, starting a GPU takes longer")};
+  if (walkers < kGpuWalkers)
+    return {Backend::kCpu, concat("below ", kGpuWalkers, " walkers, a GPU is slower")};
+  return {Backend::kGpu};
+}
+
+Workload Workload::of_searches(std::uint64_t searches, const Graph& graph) {
+  if (graph.arcs() >= kAutoGpuArcs || product_reaches(searches, graph.arcs(), kGpuSearchArcs))
+    return {Backend::kGpu};
+  return {Backend::kCpu,
+          concat("below ", kGpuSearchArcs, " sources times arcs, starting a GPU takes longer")};
+}
+
+PlacedGraph::PlacedGraph(const TimedGraph& graph, const PrepareOptions& options, const Workload& workload)
+    : graph_(graph), options_(options), may_move_(options.backend == Backend::kAuto) {
+  if (!may_move_) return;
+  options_.backend = workload.favours;
+  cpu_reason_ = workload.reason;
+}
+
+double PlacedGraph::run(const std::function<void(Context&)>& call) try {
+  if (!context_) {
+    const PreparedGraph prepared(graph_.loaded.graph, options_);
+    options_.backend = prepared.backend();
+    context_.emplace(prepared);
+  }
+  const Stopwatch watch;
+  call(*context_);
+  stay();
+  return watch.ms();
+} catch (const NegativeCycleError& error) {
+  refuse_cycle(graph_.loaded, error.cycle());
+} catch (const InputError& error) {
+  refuse(graph_.loaded.reading.name, ": ", error.what());
+} catch (const ResourceError& error) {
+  if (!may_move_ || options_.backend != Backend::kGpu) throw;
+  cpu_reason_ = error.what();
+  options_.backend = Backend::kCpu;
+  context_.reset();
+  return run(call);
+}
+
+Setup PlacedGraph::setup() const {
+  const PreparedGraph& prepared = context_.value().graph();
+  Setup setup;
+  setup.graph_name = graph_.loaded.reading.name;
+  setup.vertices = graph_.loaded.graph.vertices();
+  setup.arcs = graph_.loaded.graph.arcs();
+  setup.directed = graph_.loaded.graph.directed();
+  setup.backend = prepared.backend();
+  setup.device = prepared.device();
+  setup.backend_reason = cpu_reason_.empty() ? prepared.backend_reason() : cpu_reason_;
+  setup.device_bytes = context_->device_bytes();
+  setup.load_ms = graph_.ms;
+  setup.upload_ms = prepared.upload_ms();
+  setup.prepare_ms = prepared.prepare_ms();
+  return setup;
+}
+
+}  // namespace brushfire::cli

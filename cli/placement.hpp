@@ -1,0 +1,45 @@
+#pragma once
+
+#include "graph_input.hpp"
+#include "reports.hpp"
+
+#include <brushfire/engine/context.hpp>
+
+#include <functional>
+
+namespace brushfire::cli {
+
+inline const Option kBackendOption{"backend", "auto|gpu|cpu", "Where to run; gpu never falls back"};
+
+/// What `--backend auto` makes of the size of a job. By default the library decides, by the size of the
+/// graph.
+struct Workload {
+  static Workload of_walks(std::uint64_t walkers, std::uint64_t steps);
+  static Workload of_searches(std::uint64_t searches, const Graph& graph);
+
+  Backend favours = Backend::kAuto;
+  std::string reason{};  ///< Why it favours the CPU.
+};
+
+/// A graph on the backend that the command line asks for. The first call prepares it.
+class PlacedGraph {
+ public:
+  PlacedGraph(const TimedGraph& graph, const PrepareOptions& options, const Workload& workload = {});
+
+  /// Runs a call of the library, and puts its errors in the file's terms. If `auto` took a GPU that then
+  /// lacks the memory, the first call is made again on the CPU. Returns the milliseconds that the call took.
+  double run(const std::function<void(Context&)>& call);
+  /// Rules that second try out, for a call that has begun to write its results.
+  void stay() { may_move_ = false; }
+
+  [[nodiscard]] Setup setup() const;
+
+ private:
+  const TimedGraph& graph_;
+  PrepareOptions options_;
+  bool may_move_;
+  std::string cpu_reason_;
+  std::optional<Context> context_;
+};
+
+}  // namespace brushfire::cli
