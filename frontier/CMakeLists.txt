@@ -1,12 +1,12 @@
 # Host memory and errors stand apart, so that the loaders link no CUDA.
-brushfire_layer(base array.cpp)
+brushfire_layer(base array.cpp detail/arguments.cpp)
 
 add_library(brushfire_frontier INTERFACE)
 target_link_libraries(brushfire_frontier INTERFACE brushfire_base OpenMP::OpenMP_CXX)
 if(BRUSHFIRE_CUDA)
-  brushfire_layer(frontier_gpu gpu/runtime.cu gpu/sort_unique.cu)
+  brushfire_layer(frontier_gpu gpu/device_arena.cu gpu/runtime.cu gpu/sort_unique.cu gpu/split_pass.cu)
   target_link_libraries(brushfire_frontier_gpu PUBLIC brushfire_base CUDA::cudart_static)
-  target_compile_options(brushfire_frontier_gpu INTERFACE
+  target_compile_options(brushfire_frontier_gpu PUBLIC
                          "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS};--expt-relaxed-constexpr>")
   target_link_libraries(brushfire_frontier INTERFACE brushfire_frontier_gpu)
 endif()

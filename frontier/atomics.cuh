@@ -69,7 +69,7 @@ template <class Key, class Payload>
 __device__ void block_atomic_min(Keyed<Key, Payload>* cell, std::type_identity_t<Keyed<Key, Payload>> offer) {
   using T = Keyed<Key, Payload>;
   detail::gpu::combine_block(
-      offer, [](T a, T b) { return detail::is_lower(b.key, a.key) ? b : a; },
+      offer, [](T a, T b) { return Lowest{}(b.key, a.key) ? b : a; },
       [cell](T least) { atomic_min(cell, least); });
 }
 

@@ -2,6 +2,7 @@
 
 #include <brushfire/frontier/complex.hpp>
 #include <brushfire/frontier/cpu/compare_and_swap.hpp>
+#include <brushfire/frontier/order.hpp>
 
 #ifdef __CUDACC__
 #include <brushfire/frontier/gpu/compare_and_swap.cuh>
@@ -52,16 +53,6 @@ struct Assign {
     return true;
   }
 };
-
-/// `a < b`, with NaN after every number.
-template <class Key>
-BRUSHFIRE_HD bool is_lower(const Key& a, const Key& b) {
-  if constexpr (std::is_floating_point_v<Key>) {
-    return !__builtin_isnan(a) && !(a >= b);
-  } else {
-    return a < b;
-  }
-}
 
 }  // namespace detail
 
@@ -122,11 +113,11 @@ BRUSHFIRE_HD void atomic_add_parts(Complex<Real>* cell, std::type_identity_t<Com
 template <class Key, class Payload>
 BRUSHFIRE_HD bool atomic_min(Keyed<Key, Payload>* cell, std::type_identity_t<Keyed<Key, Payload>> offer) {
   const auto lower = [offer](Keyed<Key, Payload>& value) {
-    if (!detail::is_lower(offer.key, value.key)) return false;
+    if (!Lowest{}(offer.key, value.key)) return false;
     value = offer;
     return true;
   };
-  return detail::is_lower(offer.key, detail::change_atomically(cell, lower).key);
+  return Lowest{}(offer.key, detail::change_atomically(cell, lower).key);
 }
 
 }  // namespace brushfire

@@ -2,7 +2,7 @@
 
 #include <brushfire/frontier/vertex.hpp>
 
-namespace brushfire::detail {
+namespace brushfire {
 
 /// Two equal buffers: a round reads `in`, writes `out`, and then they change places.
 template <class T>
@@ -17,4 +17,8 @@ struct DoubleBuffer {
   }
 };
 
-}  // namespace brushfire::detail
+namespace detail {
+using brushfire::DoubleBuffer;
+}
+
+}  // namespace brushfire

@@ -1,0 +1,17 @@
+# primitive_example(SOURCE TEST OUTPUT) builds an example, and tests that its output matches a pattern.
+function(primitive_example source test output)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(example_${name} ${source})
+  target_link_libraries(example_${name} PRIVATE brushfire_frontier)
+  add_test(NAME ${test} COMMAND example_${name})
+  set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "^${output}\n$" SKIP_REGULAR_EXPRESSION "^skipped")
+endfunction()
+
+primitive_example(on_cpu.cpp Example.PrimitivesOnCpu "sum 100-200i, and squares end in 0 6 4 or 9 5 1")
+if(BRUSHFIRE_CUDA)
+  primitive_example(atomics.cu GpuExample.Atomics "sum 1000-2000i, product -2-3i, point 617 at 0.25")
+  primitive_example(compact.cu GpuExample.Compact "positive: 3 4 9, flagged: -1 -5")
+  primitive_example(multisplit.cu GpuExample.Multisplit "machine 0: 3b 6e\nmachine 1: 7a 4d 1f\nmachine 2: 8c")
+  primitive_example(queue.cu GpuExample.Queue "7069 divisors, which add up to 823081")
+  primitive_example(sort.cu GpuExample.Sort "2 at 60\n5 at 10\n9 at 30")
+endif()

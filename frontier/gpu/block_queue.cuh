@@ -8,17 +8,24 @@
 
 namespace brushfire::detail::gpu {
 
+/// What a queue may assume of its callers: blocks of one dimension, and one global queue at each call.
+struct EngineCallers {
+  __device__ static unsigned thread() { return threadIdx.x; }
+  __device__ static unsigned threads() { return blockDim.x; }
+  __device__ static unsigned lanes_appending_to(const void* /*queue*/) { return __activemask(); }
+};
+
 /// A block's own end of a queue, in shared memory. A flush takes one global atomic add. Items that find it
 /// full go straight to the global queue, with one atomic add for each warp.
 ///
 /// `on_place(item)` is called once for each item as it reaches the global queue. In a flush the items lie
 /// densely over the threads, so that is the cheap place for work on each.
-template <class T, unsigned Capacity>
+template <class T, unsigned Capacity, class Callers = EngineCallers>
 class BlockQueue {
  public:
   /// Called by the whole block before the first append.
   __device__ void start() {
-    if (threadIdx.x == 0) size_ = 0;
+    if (Callers::thread() == 0) size_ = 0;
     __syncthreads();
   }
 
@@ -30,10 +37,11 @@ class BlockQueue {
       items_[slot] = item;
       return;
     }
-    const unsigned callers = __activemask();
+    const unsigned callers = Callers::lanes_appending_to(global.size);
+    const unsigned rank = __popc(callers & ((1U << Callers::thread() % kLanes) - 1));
     std::uint64_t first = 0;
-    if (rank_in(callers) == 0) first = fetch_add(global.size, __popc(callers));
-    place(item, __shfl_sync(callers, first, __ffs(static_cast<int>(callers)) - 1) + rank_in(callers), global);
+    if (rank == 0) first = fetch_add(global.size, __popc(callers));
+    place(item, __shfl_sync(callers, first, __ffs(static_cast<int>(callers)) - 1) + rank, global);
     on_place(item);
   }
 
@@ -41,13 +49,13 @@ class BlockQueue {
   template <class OnPlace>
   __device__ void flush(const Queue<T>& global, OnPlace&& on_place) {
     __syncthreads();  // all appends are in
-    if (threadIdx.x == 0) {
+    if (Callers::thread() == 0) {
       flushing_ = size_ < Capacity ? size_ : Capacity;
       size_ = 0;
       if (flushing_ != 0) first_ = fetch_add(global.size, flushing_);
     }
     __syncthreads();  // the block's range is known
-    for (unsigned i = threadIdx.x; i < flushing_; i += blockDim.x) {
+    for (unsigned i = Callers::thread(); i < flushing_; i += Callers::threads()) {
       place(items_[i], first_ + i, global);
       on_place(items_[i]);
     }
@@ -58,7 +66,7 @@ class BlockQueue {
     if (index < global.capacity) global.items[index] = item;
   }
 
-  T items_[Capacity];
+  Storage<T, Capacity> items_;
   std::uint64_t first_;
   unsigned size_;
   unsigned flushing_;

@@ -36,7 +36,9 @@ class Compaction {
       const std::uint64_t first_word = (tile + warp_in_grid()) * kLanes;
       const Word flags = flags_of(first_word + lane());
       const WarpRuns runs(__popc(flags));
-      const std::uint64_t first = reserve(runs.total(), out.size);
+      const std::uint64_t first = reserve(runs.total(), [&](unsigned end) {
+        return from_lane(lane() == kLanes - 1 && end != 0 ? fetch_add(out.size, end) : 0, kLanes - 1);
+      });
 #pragma unroll 2
       for (unsigned i = lane(); i - lane() < runs.total(); i += kLanes) {
         const WarpRuns::Place place = runs.find(i);
@@ -48,21 +50,22 @@ class Compaction {
     }
   }
 
- private:
-  /// Reserves `count` places for each warp, with one global atomic add for the block.
-  __device__ std::uint64_t reserve(unsigned count, std::uint64_t* size) {
+  /// Called by the whole block: reserves `count` places for each warp, and returns the first. One warp calls
+  /// `claim(end)`, whose last lane has the block's total, to learn where the block's places start.
+  template <class Claim>
+  __device__ std::uint64_t reserve(unsigned count, Claim&& claim) {
     if (lane() == 0) counts_[warp_in_block()] = count;
     __syncthreads();  // all counts are in, and the last tile's starts have been read
     if (warp_in_block() == 0) {
       const unsigned own = lane() < warps_in_block() ? counts_[lane()] : 0;
       const unsigned end = warp_inclusive_sum(own);
-      const std::uint64_t first = lane() == kLanes - 1 && end != 0 ? fetch_add(size, end) : 0;
-      starts_[lane()] = from_lane(first, kLanes - 1) + end - own;
+      starts_[lane()] = claim(end) + end - own;
     }
     __syncthreads();  // the starts are known
     return starts_[warp_in_block()];
   }
 
+ private:
   std::uint64_t starts_[kLanes];
   unsigned counts_[kLanes];
 };

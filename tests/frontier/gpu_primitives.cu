@@ -1,107 +1,100 @@
-#include "frontier/gpu_primitives.hpp"
+#include <brushfire/frontier/atomics.cuh>
+#include <brushfire/frontier/compact.cuh>
+#include <brushfire/frontier/multisplit.cuh>
+#include <brushfire/frontier/queue.cuh>
+#include <brushfire/frontier/sort.cuh>
 
-#include <brushfire/frontier/gpu/block_queue.cuh>
-#include <brushfire/frontier/gpu/compaction.cuh>
-#include <brushfire/frontier/gpu/multisplit.cuh>
-#include <brushfire/frontier/gpu/sort_unique.cuh>
+#include "frontier/device.cuh"
+#include "frontier/primitives_on.hpp"
 
-#include "frontier/samples.hpp"
-
-namespace brushfire::test::on_gpu {
+namespace brushfire::test {
 namespace {
 
-using namespace detail;
-using namespace detail::gpu;
+using detail::gpu::check;
+using detail::gpu::thread_in_any_block;
+using detail::gpu::threads_in_any_block;
 
-/// A stream, and the zeroed device memory that one call needs.
-class Device {
- public:
-  template <class T>
-  T* allocate(std::size_t count) {
-    held_.push_back(allocate_device(count * sizeof(T)));
-    stream.zero(held_.back().get(), count * sizeof(T));
-    return static_cast<T*>(held_.back().get());
+template <class Work>
+__global__ void run_each(std::size_t count, Work work) {
+  if (const unsigned index = detail::gpu::thread_in_grid(); index < count) work(index);
+}
+
+/// The block's queues are small, so that they fill between flushes.
+__global__ void append_in_rounds(std::span<const Vertex> ids, Queue<Record> even, Queue<Record> odd) {
+  __shared__ BlockQueue<Record, 50> own[2];
+  for (auto& queue : own) queue.start();
+  const unsigned tile = 2 * threads_in_any_block();
+  for (std::size_t first = blockIdx.x * tile; first < ids.size(); first += gridDim.x * tile) {
+    for (std::size_t i = first + thread_in_any_block(); i < std::min(first + tile, ids.size());
+         i += tile / 2) {
+      const Vertex id = ids[i];
+      for (unsigned copy = 0; copy < id % 3; ++copy) own[id % 2].append(Record(id), id % 2 == 0 ? even : odd);
+    }
+    own[0].flush(even);
+    own[1].flush(odd);
+  }
+}
+
+__global__ void apply_blockwise(Operation operation, Cells* cell, const Cells* operands) {
+  const Cells own = operands[blockIdx.x * threads_in_any_block() + thread_in_any_block()];
+  if (operation == Operation::kAdd) {
+    block_atomic_add(&cell->narrow, own.narrow);
+    block_atomic_add(&cell->wide, own.wide);
+    block_atomic_add(&cell->integer, own.integer);
+  } else if (operation == Operation::kAddParts) {
+    block_atomic_add_parts(&cell->narrow, own.narrow);
+    block_atomic_add_parts(&cell->wide, own.wide);
+  } else if (operation == Operation::kMultiply) {
+    block_atomic_multiply(&cell->narrow, own.narrow);
+    block_atomic_multiply(&cell->wide, own.wide);
+  } else {
+    block_atomic_min(&cell->narrow_keyed, own.narrow_keyed);
+    block_atomic_min(&cell->wide_keyed, own.wide_keyed);
+  }
+}
+
+struct Gpu : Device {
+  template <class Work>
+  void for_each(std::size_t count, const Work& work) {
+    detail::gpu::launch(run_each<Work>, {static_cast<unsigned>(count / 256 + 1), 256}, stream, count, work);
   }
 
-  Vertex* upload(const std::vector<Vertex>& items) {
-    auto* copy = allocate<Vertex>(items.size());
-    stream.copy(copy, items.data(), items.size() * sizeof(Vertex));
-    return copy;
+  void append_unevenly(std::span<const Vertex> ids, const Queue<Record>& even, const Queue<Record>& odd,
+                       BlockShape shape) {
+    append_in_rounds<<<3, dim3(shape[0], shape[1], shape[2]), 0, stream>>>(ids, even, odd);
+    check(cudaGetLastError(), "launching a kernel");
   }
 
-  template <class T>
-  std::vector<T> download(const T* items, std::size_t count) const {
-    std::vector<T> copy(count);
-    stream.copy(copy.data(), items, count * sizeof(T));
-    stream.wait();
-    return copy;
-  }
-
-  Stream stream;
-
- private:
-  std::vector<std::shared_ptr<void>> held_;
+  GpuScratch scratch{stream};
 };
-
-using SmallQueue = BlockQueue<Vertex, 128>;
-
-__global__ void append_unevenly(const Vertex* ids, std::size_t count, Queue<Vertex> out) {
-  auto& queue = block_shared<SmallQueue>();
-  queue.start();
-  for (std::size_t i = thread_in_grid(); i < count; i += threads_in_grid()) {
-    for (unsigned copy = 0; copy < ids[i] % 3; ++copy) queue.append(ids[i], out, PlaceOnly{});
-  }
-  queue.flush(out, PlaceOnly{});
-}
-
-__global__ void list_odd_cells(const Vertex* cells, std::size_t count, Queue<Vertex> out) {
-  const auto odd = [&](std::uint64_t word) {
-    return flags_where(cells, count, word, [](Vertex cell, std::uint64_t) { return cell % 2 != 0; });
-  };
-  block_shared<Compaction>().run(
-      words_for(count), odd, [](std::uint64_t index) { return static_cast<Vertex>(index); }, out);
-}
 
 }  // namespace
 
-Queued queue_unevenly(const std::vector<Vertex>& ids, std::size_t capacity) {
-  Device device;
-  const Queue<Vertex> out{device.allocate<Vertex>(2 * capacity), device.allocate<std::uint64_t>(1), capacity};
-  launch(append_unevenly, {3, 256, sizeof(SmallQueue)}, device.stream, device.upload(ids), ids.size(), out);
-  return {device.stream.read(out.size), device.download(out.items, 2 * capacity)};
+std::unique_ptr<Primitives> gpu_primitives() { return std::make_unique<PrimitivesOn<Gpu>>(); }
+
+Cells on_gpu::apply_by_block(Operation operation, const Cells& cell, const std::vector<Cells>& operands,
+                             BlockShape shape) {
+  Gpu gpu;
+  const std::span<Cells> result = gpu.upload(std::vector{cell});
+  const auto blocks = static_cast<unsigned>(operands.size() / (shape[0] * shape[1] * shape[2]));
+  apply_blockwise<<<blocks, dim3(shape[0], shape[1], shape[2]), 0, gpu.stream>>>(operation, result.data(),
+                                                                                 gpu.upload(operands).data());
+  check(cudaGetLastError(), "launching a kernel");
+  return gpu.download(result).front();
 }
 
-std::vector<Vertex> compact_odd(const std::vector<Vertex>& cells) {
-  Device device;
-  const Queue<Vertex> out{device.allocate<Vertex>(cells.size()), device.allocate<std::uint64_t>(1),
-                          cells.size()};
-  launch(list_odd_cells, {3, 256, sizeof(Compaction)}, device.stream, device.upload(cells), cells.size(),
-         out);
-  return device.download(out.items, device.stream.read(out.size));
+Offsets on_gpu::split_async(const Ids& keys, std::size_t buckets, Modulo bucket_of, std::size_t offsets) {
+  Gpu gpu;
+  const std::span<std::uint64_t> bounds = gpu.upload(Offsets(offsets));
+  multisplit_async(gpu.scratch, gpu.upload(keys), gpu.upload(keys), buckets, bucket_of, bounds);
+  gpu.scratch.wait();
+  return gpu.download(bounds);
 }
 
-template <unsigned Buckets>
-Split multisplit(const std::vector<Vertex>& ids) {
-  Device device;
-  auto* split = device.allocate<Vertex>(ids.size());
-  auto* scratch = device.allocate<MultisplitScratch>(1);
-  gpu::multisplit<Buckets>(device.upload(ids), ids.size(), split, Remainder{Buckets}, scratch, device.stream);
-  return {device.download(split, ids.size()), device.download(&scratch->starts[0], Buckets + 1)};
+Ids on_gpu::compact_host_memory(const Ids& ids, Vertex bound) {
+  Gpu gpu;
+  const std::span<Vertex> out = gpu.upload(ids);
+  return gpu.download(out.first(compact_if(gpu.scratch, ids, out, Below{bound})));
 }
 
-template Split multisplit<1>(const std::vector<Vertex>&);
-template Split multisplit<5>(const std::vector<Vertex>&);
-template Split multisplit<32>(const std::vector<Vertex>&);
-
-std::vector<Vertex> sort_unique(const std::vector<Vertex>& ids, unsigned bits) {
-  Device device;
-  // Scratch for more than is sorted, as in the engine.
-  const std::size_t bytes = sort_unique_scratch_bytes(2 * ids.size() + 1);
-  auto* survivors = device.allocate<std::uint64_t>(1);
-  DoubleBuffer<Vertex> buffers{device.upload(ids), device.allocate<Vertex>(ids.size())};
-  gpu::sort_unique(buffers, ids.size(), bits, survivors, {device.allocate<std::byte>(bytes), bytes},
-                   device.stream);
-  return device.download(buffers.in, device.stream.read(survivors));
-}
-
-}  // namespace brushfire::test::on_gpu
+}  // namespace brushfire::test
