@@ -380,7 +380,7 @@ std::string as_html(const PageSubject& subject, const WalkReport& report,
   Facts tiles{{"walkers", grouped(report.walkers)},
               {"steps", brief(static_cast<double>(report.steps), 4)},
               {"visited, of " + grouped(setup.vertices), grouped(report.visited)},
-              {concat("walking, on the ", setup.backend == Backend::kGpu ? "GPU" : "CPU"),
+              {concat("walk, on the ", setup.backend == Backend::kGpu ? "GPU" : "CPU"),
                duration(report.job.traverse_ms)}};
   if (report.has_target) tiles.emplace_back("arrived", grouped(report.arrived));
   std::string sections;

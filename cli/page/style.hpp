@@ -33,7 +33,9 @@ table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nu
 th, td { padding: 5px 14px 5px 0; text-align: left; vertical-align: baseline; }
 tr + tr > * { border-top: 1px solid var(--rule); }
 th { white-space: nowrap; }
-.numbers :is(td, th):not(:first-child) { text-align: right; }
+.numbers :is(td, th):not(:first-child) { text-align: right; white-space: nowrap; }
+#rounds { overflow-x: auto; }
+#rounds :is(svg, table) { min-width: 760px; }
 #routes td:not(:last-child) { min-width: 7em; }
 #time td:nth-child(2) { width: 55%; }
 .meter { display: block; height: 12px; min-width: 2px; border-radius: 2px; background: var(--accent); }
