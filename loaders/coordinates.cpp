@@ -2,6 +2,7 @@
 #include <brushfire/loaders/text/fields.hpp>
 #include <brushfire/loaders/text/list_reader.hpp>
 #include <brushfire/loaders/text/readers.hpp>
+#include <brushfire/loaders/text/table_header.hpp>
 #include <brushfire/loaders/vertex_list.hpp>
 
 #include <algorithm>
@@ -63,7 +64,7 @@ Coordinates read_matrix(TextReader& reader, const LoadedGraph& graph) {
 }
 
 struct Layout {
-  std::optional<std::size_t> id;
+  std::optional<std::size_t> id{};
   std::size_t x = 0;
   std::size_t y = 1;
   std::size_t width = 0;
@@ -73,13 +74,27 @@ struct Layout {
 
 bool is_dimacs_note(const SampleRow& row) { return row[0] == "c" || row[0] == "p"; }
 
-/// Tells "id x y" from "x y z": ids are words, or else mostly vertices that do not repeat.
+/// Whether a column is mostly vertices that do not repeat, as the x of "x y z" seldom is.
 bool holds_ids(const Sample& rows, std::size_t column, const VertexIds& ids) {
   std::set<Vertex> seen;
   for (const SampleRow& row : rows) {
     if (const auto vertex = find_listed(ids, row[column])) seen.insert(*vertex);
   }
-  return 2 * seen.size() > rows.size() || !is_number(rows.front()[column]);
+  return 2 * seen.size() > rows.size();
+}
+
+std::optional<Layout> find_named_axes(const SampleRow& header) {
+  const auto longitude = find_column_named(header, {"longitude", "lon", "lng", "long"});
+  const auto latitude = find_column_named(header, {"latitude", "lat"});
+  if (longitude && latitude) return Layout{.x = *longitude, .y = *latitude, .geographic = true};
+  const auto x = find_column_named(header, {"x", "easting"});
+  const auto y = find_column_named(header, {"y", "northing"});
+  return x && y ? std::optional(Layout{.x = *x, .y = *y}) : std::nullopt;
+}
+
+int header_rank(const SampleRow& row) {
+  if (find_named_axes(row)) return 2;
+  return row.filled_fields() >= 2 && std::none_of(row.fields.begin(), row.fields.end(), is_number) ? 1 : 0;
 }
 
 Layout choose_layout(const ListReader& table, const VertexIds& ids) {
@@ -92,21 +107,20 @@ Layout choose_layout(const ListReader& table, const VertexIds& ids) {
       std::any_of(rows.begin(), rows.end(), is_dimacs_vertex))
     return {1, 2, 3, 4, false, true};
 
-  Layout layout;
+  const std::optional<Layout> named = find_named_axes(header);
+  Layout layout = named.value_or(Layout());
   layout.width = std::max({header.fields.size(), rows.front().fields.size(), std::size_t{2}});
-  const auto longitude = find_column_named(header, {"longitude", "lon", "lng", "long"});
-  const auto latitude = find_column_named(header, {"latitude", "lat"});
-  const auto x = find_column_named(header, {"x", "easting"});
-  const auto y = find_column_named(header, {"y", "northing"});
-  layout.geographic = longitude && latitude;
-  const bool named = layout.geographic || (x && y);
   // A first column with no name is a margin, or the row numbers of a data frame.
   const std::size_t first = !header.fields.empty() && header[0].empty() ? 1 : 0;
   layout.id = find_column_named(header, {"vertex", "vertexid", "node", "nodeid", "id", "osmid"});
-  if (named)
-    std::tie(layout.x, layout.y) = layout.geographic ? std::pair(*longitude, *latitude) : std::pair(*x, *y);
   const bool room_for_id = named ? layout.x != first && layout.y != first : layout.width - first > 2;
-  if (!layout.id && room_for_id && holds_ids(rows, first, ids)) layout.id = first;
+  if (!layout.id && room_for_id && (holds_ids(rows, first, ids) || !is_number(rows.front()[first])))
+    layout.id = first;
+  for (std::size_t column = 0; column < layout.width && !layout.id; ++column) {
+    const bool may_hold_ids = named && column != layout.x && column != layout.y &&
+                              (ids.are_text() || is_one_of(plain_name(header[column]), {"name", "label"}));
+    if (may_hold_ids && holds_ids(rows, column, ids)) layout.id = column;
+  }
   if (!named) {
     layout.x = layout.id == first ? first + 1 : first;
     layout.y = layout.x + 1;
@@ -116,10 +130,7 @@ Layout choose_layout(const ListReader& table, const VertexIds& ids) {
 
 /// Rows of "x y" in the order of the vertices, or of "id x y" in any order.
 Coordinates read_table(TextReader& reader, const LoadedGraph& graph) {
-  const auto is_header = [](const SampleRow& row) {
-    return row.filled_fields() >= 2 && std::none_of(row.fields.begin(), row.fields.end(), is_number);
-  };
-  ListReader table(reader, {2, is_number, is_header});
+  ListReader table(reader, {2, is_number, header_rank});
   const Layout layout = choose_layout(table, graph.ids);
   const bool commas = std::any_of(table.sample().begin(), table.sample().end(), [&](const SampleRow& row) {
     return has_sure_decimal(row[layout.x], ',') || has_sure_decimal(row[layout.y], ',');

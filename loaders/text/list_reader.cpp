@@ -39,13 +39,17 @@ ListReader::ListReader(TextReader& reader, const Kind& kind) : reader_(reader) {
   separator_ = declared ? *declared : choose_separator(lines, kind);
   sample_ = take_sample(lines, reader.line(), separator_);
 
+  std::uint64_t last_top_line = 0;
   for (const SampleRow& row : sample_) {
     const std::size_t values = count_values(row, kind);
     if (values >= 2 || values == row.filled_fields()) break;
-    if (kind.is_header(row)) header_ = row;
+    const int rank = kind.header_rank(row);
+    if (rank == 0) continue;
+    if (header_.fields.empty() || rank >= kind.header_rank(header_)) header_ = row;
+    last_top_line = row.line;
   }
-  if (!header_.fields.empty()) reader.skip_lines(header_.line + 1 - reader.line());
-  std::erase_if(sample_, [&](const SampleRow& row) { return row.line <= header_.line; });
+  if (last_top_line > 0) reader.skip_lines(last_top_line + 1 - reader.line());
+  std::erase_if(sample_, [&](const SampleRow& row) { return row.line <= last_top_line; });
   for (SampleRow& row : sample_) drop_margin(row);
 }
 

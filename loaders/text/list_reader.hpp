@@ -16,7 +16,8 @@ class ListReader {
   struct Kind {
     std::size_t values;  ///< How many a row needs.
     std::function<bool(std::string_view)> is_value;
-    std::function<bool(const SampleRow&)> is_header;
+    /// 0 for no header. Of several, such as a title, names and units, the last of the highest rank counts.
+    std::function<int(const SampleRow&)> header_rank;
   };
 
   /// Moves `reader` past the header, if there is one, and past any title above that.

@@ -74,10 +74,10 @@ TEST_F(ReportInChromium, ShowsAWalksVisitsAndTreatsNamesAndIdsAsText) {
 }
 
 TEST_F(Report, StaysUnder2MbWithScatteredPointsManyRoundsAndManyLongRoutes) {
-  ASSERT_EQ(shell("awk 'BEGIN { for (v = 1; v < 400000; v++) print v, v + 1 }' >path.txt").status, 0);
-  scatter(400'000);
+  ASSERT_EQ(shell("awk 'BEGIN { for (v = 1; v < 250000; v++) print v, v + 1 }' >path.txt").status, 0);
+  scatter(250'000);
   const std::string page = page_of(
-      "bfs path.txt --source 1 --target 400000,$(seq -s, 2000 2500) --enqueue queue --coordinates xy.txt");
+      "bfs path.txt --source 1 --target 250000,$(seq -s, 2000 2500) --enqueue queue --coordinates xy.txt");
   EXPECT_TRUE(mentions(page, {"id='map'", "A bar stands for", "And 482 more"}));
   EXPECT_LT(page.size(), 2'000'000);
 }

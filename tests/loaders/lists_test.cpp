@@ -4,6 +4,8 @@
 #include <brushfire/loaders/coordinates.hpp>
 #include <brushfire/loaders/vertex_list.hpp>
 
+#include <random>
+
 namespace brushfire::test {
 namespace {
 
@@ -90,6 +92,26 @@ TEST_F(Lists, CoordinatesAreReadInEachForm) {
         "3,7,0\n1,0.5,-1\n2,0,2\n", "Sites\nLat,Lon,Node\n2,0,2\n-1,0.5,1\n0,7,3\n",
         ",x,y\n0,0.5,-1\n1,0,2\n2,7,0\n", "c a map\np aux sp co 3\nv 2 0 2\nv 1 0.5 -1\nv 3 7 0\n"}) {
     EXPECT_EQ(points(text), "0.5 -1|0 2|7 0|") << text;
+  }
+}
+
+TEST_F(Lists, CoordinatesKeepTheirHeaderAboveUnitsAndFindIdsInAnyColumn) {
+  EXPECT_EQ(points("lat,lon\ndeg,deg\n1,2\n3,4\n5,6\n"), "2 1|4 3|6 5|");
+  use_text_ids();
+  EXPECT_EQ(points("x;y;town\n6;0;target\n5;0;source\n4;0;San Jose\n3;0;Paris, TX\n2;0;Oslo\n1;0;'=x\n"),
+            "1 0|2 0|3 0|4 0|5 0|6 0|");
+}
+
+TEST_F(Lists, AnyJumbleOfWordsIsReadOrRefusedWithTheFilesName) {
+  const std::vector<std::string> words{
+      "1", "2", "3", "0,5", "x", "y",  "id", "from", "to", "v",    "c", "\"", "#", "%%MatrixMarket",
+      " ", " ", ",", ",",   ";", "\t", "\n", "\n",   "\r", "sep=;"};
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    std::string text;
+    for (std::size_t count = random() % 30; count > 0; --count) text += words[random() % words.size()];
+    for (const std::string& outcome : {vertices(text), pairs(text), points(text)})
+      EXPECT_TRUE(outcome.ends_with('|') || mentions(outcome, {"list: "})) << text;
   }
 }
 
