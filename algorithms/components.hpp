@@ -3,12 +3,9 @@
 #include <brushfire/engine/context.hpp>
 #include <brushfire/engine/options.hpp>
 
-#include <functional>
 #include <span>
 
 namespace brushfire {
-
-using Poll = std::function<void()>;
 
 struct ComponentTotals {
   Vertex count = 0;    ///< Of components. A vertex with no arcs is one.

@@ -10,8 +10,6 @@
 
 namespace brushfire {
 
-using Poll = std::function<void()>;
-
 /// Takes a stretch of one walk: `vertices[i]` is where the walker stood after `first_step + i` steps. The
 /// vertices lie in host memory, until the call returns.
 using WalkSink =

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 namespace brushfire {
 namespace detail::forests {
@@ -139,7 +140,7 @@ ComponentTotals components(Context& context, std::span<Vertex> labels, const Pol
 }
 
 Components components(Context& context, const Poll& poll) {
-  const Array<Vertex> labels(context.graph().detail().view.vertices);
+  const Array<Vertex> labels(context.graph().vertices());
   return {components(context, labels.span(), poll), labels};
 }
 

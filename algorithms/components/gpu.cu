@@ -9,7 +9,7 @@
 namespace brushfire::detail::forests {
 namespace {
 
-using namespace gpu;  // NOLINT(google-build-using-namespace)
+using namespace gpu;
 
 constexpr unsigned kVertexThreads = 256;
 /// A longer row is cut into pieces of this size, so that a hub holds no warp up.
@@ -124,7 +124,7 @@ ComponentTotals label_on_gpu(Context& context, std::span<Vertex> labels) {
   const Vertex vertices = graph.view.vertices;
   // Pieces are more than half full on average, and an arc lies in two rows at most.
   const std::uint64_t most_pieces = graph.profile.arcs * 4 / kPieceArcs;
-  const bool in_place = !labels.empty() && device_of(labels.data()) == graph.device_number;
+  const bool in_place = !labels.empty() && context.detail().reaches(labels.data());
   const auto own_parents = in_place ? nullptr : allocate<Vertex>(vertices, stream);
   Vertex* parents = in_place ? labels.data() : own_parents.get();
   // The pieces and the followers take turns in the same memory.

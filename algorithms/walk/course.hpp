@@ -67,6 +67,7 @@ struct Course {
     return row.begin + choose_evenly(row.count, walker, step, arc_word);
   }
 
+ private:
   [[nodiscard]] BRUSHFIRE_HD std::uint32_t choose_evenly(std::uint32_t count, std::uint64_t walker,
                                                          std::uint64_t step, std::uint32_t arc_word) const {
     const std::uint64_t scaled = std::uint64_t{arc_word} * count;
@@ -77,7 +78,6 @@ struct Course {
     return static_cast<std::uint32_t>(scaled >> 32);
   }
 
- private:
   /// `whole` times `fraction / 2^64`, rounded down.
   BRUSHFIRE_HD static std::uint64_t part_of(std::uint64_t whole, std::uint64_t fraction) {
     return static_cast<std::uint64_t>(static_cast<__uint128_t>(whole) * fraction >> 64);
@@ -96,8 +96,27 @@ struct Course {
     return read_only<std::uint64_t>(running_shares, arc);
   }
 
+  /// A short stretch of `row` that holds the owner of `share`. Each probe of a long row misses the cache, so
+  /// this guesses as if weights were even, corrects the guess twice, and then widens it until it is sure.
+  [[nodiscard]] BRUSHFIRE_HD Row around_owner(std::uint64_t share, Row row, std::uint64_t total) const {
+    const auto mean = static_cast<std::int64_t>(total / row.count + 1);
+    const std::int64_t last = row.count - 1;
+    const auto inside = [last](std::int64_t index) { return index < 0 ? 0 : index < last ? index : last; };
+    std::int64_t guess = static_cast<std::int64_t>(share) / mean;
+    for (int round = 0; round < 2; ++round)
+      guess = inside(guess + static_cast<std::int64_t>(share - shares_through(row.begin + guess)) / mean);
+    for (std::int64_t reach = 4;; reach *= 16) {
+      const std::uint64_t low = row.begin + inside(guess - reach);
+      const std::uint64_t high = row.begin + inside(guess + reach);
+      if ((low == row.begin || shares_through(low) <= share) && share < shares_through(high))
+        return {low, static_cast<std::uint32_t>(high - low + 1)};
+    }
+  }
+
   /// The first arc of `row` whose running sum passes `share`.
-  [[nodiscard]] BRUSHFIRE_HD std::uint64_t owner_of(std::uint64_t share, Row row) const {
+  [[nodiscard]] BRUSHFIRE_HD std::uint64_t owner_of(std::uint64_t share, Row row, std::uint64_t total) const {
+    constexpr std::uint32_t kLongRow = 64;
+    if (row.count > kLongRow) row = around_owner(share, row, total);
     while (row.count > 1) {
       const std::uint32_t half = row.count / 2;
       row.begin += shares_through(row.begin + half - 1) <= share ? half : 0;
@@ -109,9 +128,9 @@ struct Course {
   [[nodiscard]] BRUSHFIRE_HD std::uint64_t choose_by_share(Row row, std::uint64_t total, std::uint64_t walker,
                                                            std::uint64_t step, std::uint32_t arc_word) const {
     const std::uint64_t least = part_of(total, std::uint64_t{arc_word} << 32);
-    const std::uint64_t arc = owner_of(least, row);
+    const std::uint64_t arc = owner_of(least, row, total);
     if (least + (total >> 32) + 1 < shares_through(arc)) return arc;
-    return owner_of(part_of(total, fraction(walker, step, arc_word)), row);
+    return owner_of(part_of(total, fraction(walker, step, arc_word)), row, total);
   }
 };
 

@@ -5,7 +5,6 @@
 #include <brushfire/frontier/cpu/team.hpp>
 
 #include <algorithm>
-#include <cstring>
 
 namespace brushfire::detail::walks {
 
@@ -170,10 +169,6 @@ class CpuMover final : public Mover {
 
   [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override {
     return allocate_host(bytes, 1);
-  }
-
-  void copy(void* to, const void* from, std::size_t bytes) const override {
-    if (bytes != 0) std::memcpy(to, from, bytes);
   }
 
   void fill(void* memory, std::uint8_t byte, std::size_t bytes) const override {

@@ -4,31 +4,35 @@
 #include <brushfire/frontier/gpu/warp.cuh>
 
 #include <algorithm>
+#include <bit>
 
 namespace brushfire::detail::walks {
 namespace {
 
-using namespace gpu;  // NOLINT(google-build-using-namespace)
+using namespace gpu;
 
+/// One block for each multiprocessor, so that all its walkers share one table.
 constexpr unsigned kWalkThreads = 1024;
-constexpr unsigned kWalkBlocks = 2;  // on each multiprocessor
-constexpr unsigned kSlotBits = 12;
-constexpr unsigned kSlots = 1 << kSlotBits;
+constexpr unsigned kSlotBytes = sizeof(Vertex) + sizeof(std::uint32_t);
 
 /// A block's counters for the vertices that its walkers reach first, which are likely the busiest. A slot
-/// keeps its vertex for a whole leg, and other vertices are counted in global memory.
+/// keeps its vertex for a whole leg, and other vertices are counted in global memory. A leg has fewer than
+/// 2^32 steps, so no count wraps.
 class BlockVisits {
  public:
-  __device__ void clear() {
-    for (unsigned slot = threadIdx.x; slot < kSlots; slot += blockDim.x) {
+  /// Takes 2^`bits` slots of dynamic shared memory, and clears them.
+  __device__ explicit BlockVisits(unsigned bits)
+      : bits_(bits), vertices_(&block_shared<Vertex>()), counts_(vertices_ + (1U << bits)) {
+    for (unsigned slot = threadIdx.x; slot < 1U << bits_; slot += blockDim.x) {
       vertices_[slot] = kNoVertex;
       counts_[slot] = 0;
     }
   }
 
-  __device__ void add(Vertex vertex, std::uint64_t* visits) {
-    const unsigned slot = vertex * 2654435761U >> (32 - kSlotBits);
+  __device__ void add(Vertex vertex, std::uint64_t* visits) const {
+    const unsigned slot = vertex * 2654435761U >> (32 - bits_);
     Vertex holder = vertices_[slot];
+    // A held slot never changes, and the atomic settles who gets a free one.
     if (holder == kNoVertex) holder = atomicCAS(&vertices_[slot], kNoVertex, vertex);
     if (holder == vertex) {
       atomicAdd(&counts_[slot], 1);
@@ -38,19 +42,21 @@ class BlockVisits {
   }
 
   __device__ void flush(std::uint64_t* visits) const {
-    for (unsigned slot = threadIdx.x; slot < kSlots; slot += blockDim.x) {
+    for (unsigned slot = threadIdx.x; slot < 1U << bits_; slot += blockDim.x) {
       if (counts_[slot] != 0) fetch_add(visits + vertices_[slot], counts_[slot]);
     }
   }
 
  private:
-  Vertex vertices_[kSlots];
-  std::uint32_t counts_[kSlots];
+  unsigned bits_;
+  Vertex* vertices_;
+  std::uint32_t* counts_;
 };
 
 /// Moves one walker through the leg, and returns the steps it took. At a dead end it comes to `kNoVertex`.
 template <bool Plain>
-__device__ std::uint32_t move(const Course& course, const Leg& leg, Walker& walker, BlockVisits& visits) {
+__device__ std::uint32_t move(const Course& course, const Leg& leg, Walker& walker,
+                              const BlockVisits& visits) {
   const std::uint64_t number = leg.first_walker + walker.index;
   Vertex* trail = leg.trails.cells != nullptr ? leg.trail(walker.index) : nullptr;
   const auto stand = [&](std::uint32_t taken) {
@@ -79,11 +85,10 @@ __device__ std::uint32_t move(const Course& course, const Leg& leg, Walker& walk
 }
 
 template <bool Plain>
-__global__ void __launch_bounds__(kWalkThreads, kWalkBlocks)
-    run_leg(Course course, Leg leg, LegTally* tally) {
-  auto& visits = block_shared<BlockVisits>();
-  visits.clear();
-  __syncthreads();
+__global__ void __launch_bounds__(kWalkThreads, 1)
+    run_leg(Course course, Leg leg, unsigned slot_bits, LegTally* tally) {
+  const BlockVisits visits(slot_bits);
+  __syncthreads();  // the slots are clear
   std::uint32_t steps = 0;
   std::uint32_t arrived = 0;
   for (std::uint32_t place = thread_in_grid(); place - lane() < leg.walkers; place += threads_in_grid()) {
@@ -141,25 +146,16 @@ class GpuMover final : public Mover {
   explicit GpuMover(Context& context)
       : scope_(context.detail().prepared().device_number),
         stream_(static_cast<DeviceWorkspace&>(context.detail()).stream()),
-        tally_(std::static_pointer_cast<LegTally>(allocate(sizeof(LegTally)))) {
-    check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount,
-                                 context.detail().prepared().device_number),
-          "describing itself");
-  }
+        tally_(std::static_pointer_cast<LegTally>(allocate(sizeof(LegTally)))),
+        multiprocessors_(attribute(cudaDevAttrMultiProcessorCount)),
+        // The rest of shared memory serves as cache for the rows.
+        slot_bits_(std::bit_width(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) * 2 / 3 / kSlotBytes) -
+                   1) {}
 
   [[nodiscard]] Pace pace() const override { return {1 << 22, 1 << 28}; }
 
   [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override {
     return allocate_device(bytes, stream_);
-  }
-
-  [[nodiscard]] std::shared_ptr<void> allocate_lasting(std::size_t bytes) const override {
-    return gpu::allocate_lasting(bytes);
-  }
-
-  void copy(void* to, const void* from, std::size_t bytes) const override {
-    stream_.copy(to, from, bytes);
-    stream_.wait();
   }
 
   void fill(void* memory, std::uint8_t byte, std::size_t bytes) const override {
@@ -177,19 +173,30 @@ class GpuMover final : public Mover {
   LegTally run(const Course& course, const Leg& leg) override {
     // A few walkers spread over all multiprocessors, in smaller blocks.
     const unsigned warps = (leg.walkers + kLanes - 1) / kLanes;
-    const unsigned grid = std::min<unsigned>(warps, kWalkBlocks * multiprocessors_);
+    const unsigned grid = std::min(warps, multiprocessors_);
     const unsigned threads = std::min((warps + grid - 1) / grid * kLanes, kWalkThreads);
+    const unsigned shared_bytes = kSlotBytes << slot_bits_;
+    const auto kernel = course.plain() ? run_leg<true> : run_leg<false>;
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(shared_bytes)),
+          "reserving shared memory");
     stream_.zero(tally_.get(), sizeof(LegTally));
-    launch(course.plain() ? run_leg<true> : run_leg<false>, {grid, threads, sizeof(BlockVisits)}, stream_,
-           course, leg, tally_.get());
+    launch(kernel, {grid, threads, shared_bytes}, stream_, course, leg, slot_bits_, tally_.get());
     return stream_.read(tally_.get());
   }
 
  private:
+  static unsigned attribute(cudaDeviceAttr which) {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, which, current_device()), "describing itself");
+    return value;
+  }
+
   DeviceScope scope_;
   const Stream& stream_;
   std::shared_ptr<LegTally> tally_;
-  int multiprocessors_ = 0;
+  unsigned multiprocessors_;
+  unsigned slot_bits_;
 };
 
 }  // namespace

@@ -66,13 +66,8 @@ class Mover {
   virtual ~Mover() = default;
 
   [[nodiscard]] virtual Pace pace() const = 0;
+  /// Memory for the length of the call.
   [[nodiscard]] virtual std::shared_ptr<void> allocate(std::size_t bytes) const = 0;
-  /// For a table that outlives the context.
-  [[nodiscard]] virtual std::shared_ptr<void> allocate_lasting(std::size_t bytes) const {
-    return allocate(bytes);
-  }
-  /// Between any of the host's and the backend's memory. It waits for the copy.
-  virtual void copy(void* to, const void* from, std::size_t bytes) const = 0;
   virtual void fill(void* memory, std::uint8_t byte, std::size_t bytes) const = 0;
 
   /// Writes `Course::running_shares` for the vertices from `first` up to `last`. Returns the first of their

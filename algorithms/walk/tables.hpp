@@ -2,13 +2,14 @@
 
 #include <brushfire/algorithms/walk.hpp>
 #include <brushfire/algorithms/walk/mover.hpp>
-#include <brushfire/engine/detail/prepared.hpp>
+#include <brushfire/engine/detail/workspace.hpp>
 #include <brushfire/frontier/error.hpp>
 
 #include <algorithm>
 #include <memory>
 #include <mutex>
 #include <sstream>
+#include <variant>
 
 namespace brushfire::detail::walks {
 
@@ -27,65 +28,70 @@ class Tables {
     const std::lock_guard lock(mutex);
     // Only its destructor reads a prepared graph's list of what it owns.
     auto& owned = const_cast<Prepared&>(graph.detail()).storage;
-    if (owned.empty() || std::get_deleter<Owner>(owned.back()) == nullptr)
-      owned.emplace_back(new Tables, Owner());
-    return *static_cast<Tables*>(const_cast<void*>(owned.back().get()));
+    auto found = std::find_if(owned.begin(), owned.end(),
+                              [](const auto& item) { return std::get_deleter<Owner>(item) != nullptr; });
+    if (found == owned.end()) found = owned.emplace(found, new Tables, Owner());
+    return *static_cast<Tables*>(const_cast<void*>(found->get()));
   }
 
   /// The rows as given, without weights.
-  Rows rows(const PreparedGraph& graph, const Mover& mover) {
-    Rows rows = graph.detail().view.out;
+  Rows rows(const Context& context) {
+    const Prepared& graph = context.graph().detail();
+    Rows rows = graph.view.out;
     rows.weights = {};
-    if (!graph.detail().view.sorted) return rows;
+    if (!graph.view.sorted) return rows;
     const std::lock_guard lock(mutex_);
-    const Array<const Vertex>& given = graph.graph().targets();
-    if (!targets_) targets_ = in_backend(graph, mover, given.data(), given.size() * sizeof(Vertex));
+    if (!targets_) targets_ = in_backend(context, given_rows(graph).targets, sizeof(Vertex));
     rows.targets = static_cast<const Vertex*>(targets_.get());
     return rows;
   }
 
   /// `Course::running_shares`, or null if the graph has no weights.
-  const std::uint64_t* running_shares(const PreparedGraph& graph, Mover& mover, const Poll& poll) {
+  const std::uint64_t* running_shares(const Context& context, Mover& mover, const Poll& poll) {
+    const Prepared& graph = context.graph().detail();
+    if (graph.weight_type == WeightType::kUnit || graph.profile.arcs == 0) return nullptr;
     const std::lock_guard lock(mutex_);
-    if (running_shares_) return running_shares_.get();
-    const GraphView& view = graph.detail().view;
-    const std::uint64_t arcs = graph.detail().profile.arcs;
+    if (!running_shares_.empty()) return running_shares_.data();
+    const GraphView& view = graph.view;
     Rows rows = view.out;
     std::shared_ptr<const void> given_weights;
-    if (view.sorted || !graph.detail().options.weights) {
-      rows.weights = rows_of(graph.graph(), true).weights;
-      given_weights = in_backend(graph, mover, rows.weights.data, arcs * bytes_of(rows.weights.type));
-      rows.weights.data = given_weights.get();
+    if (view.sorted || !graph.options.weights) {
+      given_weights = in_backend(context, given_rows(graph).weights.data, bytes_of(graph.weight_type));
+      rows.weights = {given_weights.get(), graph.weight_type};
     }
-    if (rows.weights.type == WeightType::kUnit) return nullptr;
 
     constexpr std::uint64_t kRowsBetweenPolls = 1 << 20;
-    auto running =
-        std::static_pointer_cast<std::uint64_t>(mover.allocate_lasting(arcs * sizeof(std::uint64_t)));
+    const auto running = context.allocate<std::uint64_t>(graph.profile.arcs);
     for (std::uint64_t first = 0; first < view.vertices; first += kRowsBetweenPolls) {
       if (poll) poll();
       const auto last =
           static_cast<Vertex>(std::min<std::uint64_t>(first + kRowsBetweenPolls, view.vertices));
-      const std::uint64_t bad = mover.sum_shares(rows, static_cast<Vertex>(first), last, running.get());
-      if (bad != kNoArc) refuse(mover, rows.weights, bad);
+      const std::uint64_t bad = mover.sum_shares(rows, static_cast<Vertex>(first), last, running.data());
+      if (bad != kNoArc) refuse(context, rows.weights, bad);
     }
-    running_shares_ = std::move(running);
-    return running_shares_.get();
+    running_shares_ = running;
+    return running.data();
   }
 
  private:
-  /// An array of the user's graph, where the backend can read it.
-  static std::shared_ptr<const void> in_backend(const PreparedGraph& graph, const Mover& mover,
-                                                const void* array, std::size_t bytes) {
-    if (graph.backend() == Backend::kCpu) return {array, [](const void* /*borrowed*/) {}};
-    auto copy = mover.allocate_lasting(bytes);
-    mover.copy(copy.get(), array, bytes);
+  static Rows given_rows(const Prepared& graph) {
+    return std::visit([](const auto& given) { return rows_of(given, true); }, graph.given);
+  }
+
+  /// The user's array with an item for each arc: itself if the backend can read it, or else a copy.
+  static std::shared_ptr<const void> in_backend(const Context& context, const void* array,
+                                                std::size_t item_bytes) {
+    const Prepared& graph = context.graph().detail();
+    if (graph.backend == Backend::kCpu || std::holds_alternative<DeviceGraph>(graph.given))
+      return {array, [](const void* /*borrowed*/) {}};
+    auto copy = context.detail().allocate(graph.profile.arcs * item_bytes);
+    context.detail().copy(copy.get(), array, graph.profile.arcs * item_bytes);
     return copy;
   }
 
-  [[noreturn]] static void refuse(const Mover& mover, WeightColumn weights, std::uint64_t arc) {
+  [[noreturn]] static void refuse(const Context& context, WeightColumn weights, std::uint64_t arc) {
     const Array<std::uint64_t> weight(1);
-    mover.copy(weight.data(), weights.address(arc), bytes_of(weights.type));
+    context.detail().copy(weight.data(), weights.address(arc), bytes_of(weights.type));
     std::ostringstream message;
     message << "an arc weighs " << WeightColumn{weight.data(), weights.type}.at<double>(0) << " (arc " << arc
             << ", counting from 0), but a weighted walk needs weights that are finite and not negative";
@@ -94,7 +100,7 @@ class Tables {
 
   std::mutex mutex_;
   std::shared_ptr<const void> targets_;
-  std::shared_ptr<std::uint64_t> running_shares_;
+  Array<std::uint64_t> running_shares_;
 };
 
 }  // namespace brushfire::detail::walks

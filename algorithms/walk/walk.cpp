@@ -17,7 +17,7 @@ namespace {
 
 using std::to_string;
 
-/// A lone walker, which waits for each load, takes about 10 ms over this many steps on a GPU.
+/// A lone walker, which waits for each load, takes some milliseconds over this many steps on a GPU.
 constexpr std::uint64_t kLongestLeg = 1 << 14;
 /// The vertices of recorded walks that are held at once: 16 MiB.
 constexpr std::uint64_t kTrailCells = 1 << 22;
@@ -54,8 +54,8 @@ std::unique_ptr<Mover> make_mover(Context& context, const WalkOptions& options) 
 #ifdef BRUSHFIRE_WALK_ON_GPU
   if (context.graph().backend() == Backend::kGpu) return make_gpu_mover(context);
 #endif
-  const Prepared& graph = context.graph().detail();
-  return std::make_unique<CpuMover>(graph.view.vertices, graph.profile.arcs, options.walkers, options.steps);
+  const PreparedGraph& graph = context.graph();
+  return std::make_unique<CpuMover>(graph.vertices(), graph.arcs(), options.walkers, options.steps);
 }
 
 /// One call: its course, its memory, and the loops over batches and legs.
@@ -63,16 +63,16 @@ class Walk {
  public:
   Walk(Context& context, std::span<const Vertex> sources, const WalkOptions& options)
       : options_(options),
+        memory_(context.detail()),
         mover_(make_mover(context, options)),
         batch_walkers_(std::min<std::uint64_t>(options.walkers, mover_->pace().batch_walkers)),
         sources_(allocate<Vertex>(*mover_, sources.size())),
         lists_(allocate<Walker>(*mover_, 2 * batch_walkers_)) {
-    mover_->copy(sources_.get(), sources.data(), sources.size_bytes());
+    memory_.copy(sources_.get(), sources.data(), sources.size_bytes());
     Tables& tables = Tables::of(context.graph());
     course_ = {
-        .rows = tables.rows(context.graph(), *mover_),
-        .running_shares =
-            options.weighted ? tables.running_shares(context.graph(), *mover_, options.poll) : nullptr,
+        .rows = tables.rows(context),
+        .running_shares = options.weighted ? tables.running_shares(context, *mover_, options.poll) : nullptr,
         .sources = sources_.get(),
         .source_count = sources.size(),
         .target = options.target.value_or(kNoVertex),
@@ -81,10 +81,12 @@ class Walk {
     };
   }
 
-  WalkTotals run(const WalkBuffers& buffers, bool in_place) {
+  WalkTotals run(const WalkBuffers& buffers) {
     std::shared_ptr<std::uint64_t> own_visits;
     Leg batch;
     if (!buffers.visits.empty()) {
+      // Atomics on managed memory may be slow, so a GPU counts in its own.
+      const bool in_place = memory_.prepared().backend == Backend::kCpu;
       if (!in_place) own_visits = allocate<std::uint64_t>(*mover_, buffers.visits.size());
       batch.visits = in_place ? buffers.visits.data() : own_visits.get();
       mover_->fill(batch.visits, 0, buffers.visits.size_bytes());
@@ -107,11 +109,11 @@ class Walk {
         totals.steps += tally.steps;
         totals.arrived += tally.arrived;
       });
-      if (rows) mover_->copy(&buffers.walks[batch.first_walker * stride], rows.get(), row_bytes);
+      if (rows) memory_.copy(&buffers.walks[batch.first_walker * stride], rows.get(), row_bytes);
       if (options_.record) record(batch);
     }
     if (batch.visits != nullptr) mover_->settle(batch.visits);
-    if (own_visits) mover_->copy(buffers.visits.data(), own_visits.get(), buffers.visits.size_bytes());
+    if (own_visits) memory_.copy(buffers.visits.data(), own_visits.get(), buffers.visits.size_bytes());
     return totals;
   }
 
@@ -138,7 +140,7 @@ class Walk {
   /// The lengths of a finished batch tell how many of its walks fit the buffer, so those are taken again.
   void record(const Leg& batch) {
     std::vector<std::uint64_t> lengths(batch.walkers);
-    mover_->copy(lengths.data(), batch.lengths, lengths.size() * sizeof(std::uint64_t));
+    memory_.copy(lengths.data(), batch.lengths, lengths.size() * sizeof(std::uint64_t));
     if (!trail_) {
       trail_ = allocate<Vertex>(*mover_, kTrailCells);
       trail_starts_ = allocate<std::uint64_t>(*mover_, batch_walkers_);
@@ -162,7 +164,7 @@ class Walk {
   /// `starts` ends with the end of the last walk.
   void record_whole(std::uint64_t first_walker, const std::vector<std::uint64_t>& starts) {
     const auto walkers = static_cast<std::uint32_t>(starts.size() - 1);
-    mover_->copy(trail_starts_.get(), starts.data(), walkers * sizeof(std::uint64_t));
+    memory_.copy(trail_starts_.get(), starts.data(), walkers * sizeof(std::uint64_t));
     march({.first_walker = first_walker, .walkers = walkers, .trails = {trail_.get(), trail_starts_.get()}},
           [](const Leg& /*leg*/, const LegTally& /*tally*/) {});
     const std::span<const Vertex> cells = fetch_trail(starts.back());
@@ -180,11 +182,12 @@ class Walk {
   }
 
   std::span<const Vertex> fetch_trail(std::uint64_t cells) {
-    mover_->copy(host_trail_.data(), trail_.get(), cells * sizeof(Vertex));
+    memory_.copy(host_trail_.data(), trail_.get(), cells * sizeof(Vertex));
     return host_trail_.span().first(cells);
   }
 
   const WalkOptions& options_;
+  const Workspace& memory_;
   std::unique_ptr<Mover> mover_;
   std::uint64_t batch_walkers_;
   std::shared_ptr<Vertex> sources_;
@@ -200,13 +203,12 @@ class Walk {
 
 WalkTotals walk(Context& context, std::span<const Vertex> sources, const WalkOptions& options,
                 const WalkBuffers& buffers) {
-  detail::walks::check_arguments(context.graph().detail().view.vertices, sources, options, buffers);
-  return detail::walks::Walk(context, sources, options)
-      .run(buffers, context.graph().backend() == Backend::kCpu);
+  detail::walks::check_arguments(context.graph().vertices(), sources, options, buffers);
+  return detail::walks::Walk(context, sources, options).run(buffers);
 }
 
 Walks walk(Context& context, std::span<const Vertex> sources, const WalkOptions& options) {
-  const Array<std::uint64_t> visits(context.graph().detail().view.vertices);
+  const Array<std::uint64_t> visits(context.graph().vertices());
   return {walk(context, sources, options, {.visits = visits.span()}), visits};
 }
 
