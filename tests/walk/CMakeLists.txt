@@ -1,0 +1,1 @@
+brushfire_test(walk_test walk_test.cpp LIBRARIES brushfire_walk client_test_graphs)

@@ -1,0 +1,165 @@
+#include <brushfire/algorithms/components.hpp>
+#include <brushfire/algorithms/components/validator.hpp>
+#include <brushfire/frontier/error.hpp>
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "components/viewed.hpp"
+#include "engine/graphs.hpp"
+#include "support/gpu.hpp"
+
+namespace brushfire::test {
+namespace {
+
+std::vector<Vertex> listed(const Array<Vertex>& labels) { return {labels.begin(), labels.end()}; }
+
+/// Components {0, 3, 5}, {1, 4}, {2} and {6}. No arc leaves 0, and none joins it to 3.
+Graph small_graph() {
+  Random unused(0);
+  return make_graph({7, {{5, 0}, {5, 3}, {1, 4}, {1, 4}, {2, 2}}}, Symmetry::kDirected, Weighing::kUnit,
+                    unused);
+}
+
+class Labelling : public testing::TestWithParam<Backend> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == Backend::kGpu) BRUSHFIRE_NEED_GPU();
+  }
+
+  static Context context_for(const Graph& graph, bool indexes = true) {
+    return Context(PreparedGraph(graph, {.backend = GetParam(), .indexes = indexes}));
+  }
+
+  /// Undirected and directed; with sorted rows and a transpose, and without.
+  void expect_right(const Edges& edges) {
+    for (const Symmetry symmetry : {Symmetry::kUndirected, Symmetry::kDirected}) {
+      const Graph graph = make_graph(edges, symmetry, Weighing::kSmall, random_, random_() % 2 == 0);
+      for (const bool indexes : {false, true}) {
+        Context context = context_for(graph, indexes);
+        EXPECT_EQ(find_fault(graph, components(context)).value_or(""), "")
+            << edges.vertices << " vertices, directed " << graph.directed() << ", indexes " << indexes;
+      }
+    }
+  }
+
+  Edges scrambled(Edges edges) {
+    std::vector<Vertex> ids(edges.vertices);
+    std::iota(ids.begin(), ids.end(), 0);
+    std::shuffle(ids.begin(), ids.end(), random_);
+    std::shuffle(edges.pairs.begin(), edges.pairs.end(), random_);
+    for (auto& [from, to] : edges.pairs) {
+      from = ids[from];
+      to = ids[to];
+    }
+    return edges;
+  }
+
+  Random random_{11};
+};
+
+TEST_P(Labelling, NamesEachComponentByItsSmallestVertex) {
+  Context context = context_for(small_graph());
+  const Components found = components(context);
+  EXPECT_EQ(listed(found.labels), (std::vector<Vertex>{0, 1, 2, 0, 1, 0, 6}));
+  EXPECT_EQ(found.count, 4U);
+  EXPECT_EQ(found.largest, 3U);
+}
+
+TEST_P(Labelling, TakesGraphsWithNoArcsOrNoVertices) {
+  for (const Vertex vertices : {0, 1, 300}) {
+    Context context = context_for(make_graph({vertices}, Symmetry::kDirected, Weighing::kUnit, random_));
+    const Components found = components(context);
+    EXPECT_EQ(found.count, vertices);
+    EXPECT_EQ(found.largest, std::min(vertices, 1U));
+  }
+}
+
+TEST_P(Labelling, EqualsBoostOnRandomGraphsOfEveryDensity) {
+  for (int round = 0; round < 40; ++round) {
+    const auto vertices = static_cast<Vertex>(1 + random_() % (round < 32 ? 200 : 20'000));
+    expect_right(uniform(vertices, random_() % (3 * vertices), random_));
+  }
+}
+
+TEST_P(Labelling, EqualsBoostOnPathsLatticesAndHubs) {
+  for (const Edges& edges : {path(40'000), lattice(150, 2), star(20'000), power_law(14, 60'000, random_)}) {
+    expect_right(edges);
+    expect_right(scrambled(edges));
+  }
+}
+
+TEST_P(Labelling, FindsBridgesLateInLongRows) {
+  // Each hub's leaves have two other neighbours first, and hubs are joined by their last arcs.
+  Edges edges = lattice(100, 2);
+  for (const Vertex leaves : {1023, 1026, 1027, 2050, 2051, 5000}) {
+    const Vertex hub = edges.vertices;
+    edges.vertices += 1 + 3 * leaves;
+    for (Vertex leaf = hub + 1; leaf < edges.vertices; leaf += 3)
+      edges.pairs.insert(edges.pairs.end(), {{leaf, leaf + 1}, {leaf, leaf + 2}, {hub, leaf}});
+    if (leaves % 2 == 0) edges.pairs.emplace_back(hub, 5050);
+    if (leaves == 1027) edges.pairs.emplace_back(5050, hub);
+  }
+  expect_right(edges);
+}
+
+TEST_P(Labelling, CountsMillionsOfTinyComponents) {
+  constexpr Vertex kPairs = 2'000'000;
+  Edges edges{2 * kPairs + 1, {{2 * kPairs, 7}}};
+  for (Vertex low = 0; low < kPairs; ++low) edges.pairs.emplace_back(low, low + kPairs);
+  const Graph graph = make_graph(edges, Symmetry::kDirected, Weighing::kUnit, random_);
+  Context context = context_for(graph, false);
+  const Components found = components(context);
+  EXPECT_EQ(found.count, kPairs);
+  EXPECT_EQ(found.largest, 3U);
+  EXPECT_EQ(find_fault(graph, found).value_or(""), "");
+}
+
+TEST_P(Labelling, FillsTheCallersMemoryIfItFits) {
+  Context context = context_for(small_graph());
+  const Array<Vertex> labels = context.allocate<Vertex>(7);
+  EXPECT_EQ(components(context, labels.span()).count, 4U);
+  EXPECT_EQ(listed(context.download(labels)), (std::vector<Vertex>{0, 1, 2, 0, 1, 0, 6}));
+  EXPECT_EQ(components(context, std::span<Vertex>()).largest, 3U);
+  EXPECT_THROW(components(context, labels.span().first(6)), InputError);
+}
+
+TEST_P(Labelling, StopsWhenThePollThrows) {
+  Context context = context_for(small_graph());
+  EXPECT_THROW(components(context, [] { throw 0; }), int);
+  EXPECT_EQ(components(context).count, 4U);
+}
+
+INSTANTIATE_TEST_SUITE_P(Cpu, Labelling, testing::Values(Backend::kCpu));
+INSTANTIATE_TEST_SUITE_P(Gpu, Labelling, testing::Values(Backend::kGpu));
+
+TEST(GpuLabelling, WorksOnAViewOfDeviceMemory) {
+  BRUSHFIRE_NEED_GPU();
+  Random random(3);
+  const Graph graph = make_graph(power_law(12, 9000, random), Symmetry::kDirected, Weighing::kSmall, random);
+  const DeviceGraph view = on_device(Context(PreparedGraph(graph, {.backend = Backend::kGpu})), graph);
+  for (const bool indexes : {false, true}) {
+    Context context(PreparedGraph(view, {.indexes = indexes}));
+    EXPECT_EQ(find_fault(graph, components(context)).value_or(""), "");
+  }
+}
+
+TEST(ComponentsValidator, NamesTheFirstFault) {
+  const auto fault = [](const std::vector<Vertex>& labels, Vertex count, Vertex largest) {
+    const auto name = [](Vertex vertex) { return std::string(1, static_cast<char>('a' + vertex)); };
+    return find_fault(small_graph(), {{count, largest}, Array<Vertex>::copy_of(labels)}, name).value_or("");
+  };
+  EXPECT_EQ(fault({0, 1, 2, 0, 1, 0, 6}, 4, 3), "");
+  EXPECT_EQ(fault({0, 1, 2, 3, 1, 0, 6}, 4, 3), "vertex d is in component d, but Boost.Graph has it in a");
+  EXPECT_EQ(fault({0, 1, 2, 0, 1, 0, 99}, 4, 3), "vertex g is in component 99, but Boost.Graph has it in g");
+  EXPECT_EQ(fault({0, 1, 2, 0, 1, 0, 6}, 5, 3), "5 components were counted, but Boost.Graph has 4");
+  EXPECT_EQ(fault({0, 1, 2, 0, 1, 0, 6}, 4, 2),
+            "the largest component has 2 vertices, but Boost.Graph's has 3");
+  EXPECT_EQ(fault({0}, 4, 3), "1 labels do not match 7 vertices");
+}
+
+}  // namespace
+}  // namespace brushfire::test
