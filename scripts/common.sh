@@ -2,6 +2,7 @@
 # What scripts/run, scripts/test and .ci/run share. All their set-up output goes to stderr.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+python_options=()
 
 # install_packages PACKAGE...: installs those of these Debian packages that are missing.
 install_packages() {
@@ -36,7 +37,20 @@ install_for_tests() {
   local packages=(libbenchmark-dev libgmock-dev libgtest-dev librandom123-dev bzip2 dpkg-dev file xz-utils zip zstd)
   # Ubuntu has Chromium only as a snap. Without it the tests of the HTML report in a browser are skipped.
   if grep -qsx 'ID=debian' /etc/os-release; then packages+=(chromium); fi
-  install_packages "${packages[@]}"
+  install_packages "${packages[@]}" python3-dev python3-venv
+  install_for_python
+}
+
+# Makes build-venv, and has `configure` build the Python package for it. It sees the system's packages, so the
+# tests use CuPy and PyTorch where they are installed.
+install_for_python() {
+  local venv=$root/build-venv wanted=$root/tests/python/requirements.txt
+  if ! cmp -s "$wanted" "$venv/requirements.txt"; then
+    python3 -m venv --system-site-packages "$venv" >&2
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile --requirement "$wanted" >&2
+    cp "$wanted" "$venv/requirements.txt"
+  fi
+  python_options=(-DBRUSHFIRE_PYTHON=ON "-DPython_EXECUTABLE=$venv/bin/python")
 }
 
 # configure FOLDER [CMAKE_OPTION...]. CUDA is on if nvcc is found.
@@ -44,7 +58,7 @@ configure() {
   if ! command -v nvcc >/dev/null && [[ -x /usr/local/cuda/bin/nvcc ]]; then
     export PATH=$PATH:/usr/local/cuda/bin
   fi
-  cmake -S "$root" -B "$1" -DCMAKE_BUILD_TYPE=Release "${@:2}" >&2
+  cmake -S "$root" -B "$1" -DCMAKE_BUILD_TYPE=Release "${python_options[@]}" "${@:2}" >&2
 }
 
 # build FOLDER [CMAKE_BUILD_OPTION...]

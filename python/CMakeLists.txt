@@ -1,0 +1,27 @@
+# The build folder's python/ is a whole package: PYTHONPATH=build/python imports it.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+nanobind_add_module(brushfire_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN brushfire native/module.cpp)
+target_compile_options(nanobind-static PRIVATE -w)
+target_compile_definitions(brushfire_python PRIVATE BRUSHFIRE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(brushfire_python PRIVATE brushfire::brushfire)
+# Hides the static CUDA runtime from those of CuPy and PyTorch in the same process.
+target_link_options(brushfire_python PRIVATE "LINKER:--exclude-libs,ALL")
+if(BRUSHFIRE_CUDA)
+  target_sources(brushfire_python PRIVATE native/gpu.cu)
+else()
+  target_sources(brushfire_python PRIVATE native/no_gpu.cpp)
+endif()
+
+set(package "${CMAKE_CURRENT_BINARY_DIR}/brushfire")
+set_target_properties(brushfire_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY "${package}")
+file(MAKE_DIRECTORY "${package}")
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/brushfire" brushfire/*.py)
+foreach(source IN LISTS sources)
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/brushfire/${source}" "${package}/${source}" SYMBOLIC)
+endforeach()
+
+install(TARGETS brushfire_python LIBRARY DESTINATION brushfire COMPONENT python EXCLUDE_FROM_ALL)

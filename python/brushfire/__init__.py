@@ -1,0 +1,54 @@
+"""Graph traversal on a GPU or the CPU, for SciPy, NetworkX, NumPy, CuPy and PyTorch data.
+
+>>> import brushfire
+>>> graph = brushfire.Graph.from_edges([0, 1, 0], [1, 2, 2], [1.5, 2.0, 9.0])
+>>> paths = brushfire.sssp(graph, 0)
+>>> paths.distances.tolist(), paths.path(2)
+([0.0, 1.5, 3.5], [0, 1, 2])
+
+`brushfire.csgraph` stands in for `scipy.sparse.csgraph`.
+"""
+
+import importlib
+import os
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from . import _native
+from ._analyses import Components, Walks, components, distances, walk
+from ._errors import InputError, NegativeCycleError, ResourceError
+from ._graph import Graph
+from ._native import __version__, gpu_available
+from ._read import read
+from ._search import UNREACHED, Paths, bfs, sssp
+
+__all__ = [
+    "UNREACHED",
+    "Components",
+    "Graph",
+    "InputError",
+    "NegativeCycleError",
+    "Paths",
+    "ResourceError",
+    "Walks",
+    "__version__",
+    "bfs",
+    "components",
+    "distances",
+    "gpu_available",
+    "read",
+    "sssp",
+    "walk",
+]
+
+# A forked child would otherwise wait for ever for OpenMP threads that it does not have.
+os.register_at_fork(before=_native.release_threads)
+
+if TYPE_CHECKING:
+    from . import csgraph as csgraph
+else:
+
+    def __getattr__(name: str) -> ModuleType:
+        if name == "csgraph":  # it imports SciPy, which nothing else needs
+            return importlib.import_module(".csgraph", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

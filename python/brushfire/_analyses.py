@@ -1,0 +1,138 @@
+"""Distance tables, connected components and random walks."""
+
+import operator
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ._arrays import Array
+from ._errors import InputError
+from ._graph import Graph, require_graph
+from ._labels import Vertices
+from ._search import distance_limit, distance_type, may_round, warn_if_rounded
+
+
+def distances(
+    graph: Graph,
+    sources: Vertices | None = None,
+    targets: Vertices | None = None,
+    *,
+    paired: bool = False,
+    hops: bool = False,
+    max_distance: float | None = None,
+    exact: bool = False,
+) -> Array:
+    """A table of distances, with a row for each source and a column for each target.
+
+    Args:
+        graph: Its weights may be negative.
+        sources: A vertex, or several; by default all.
+        targets: Likewise.
+        paired: Give one distance for each `sources[i]` and `targets[i]`, in place of the table.
+        hops: Count arcs, and ignore the weights.
+        max_distance: Whatever is farther counts as unreached.
+        exact: Give int64 with `UNREACHED`, in place of float64 with `inf`. The weights must be integers.
+    """
+    require_graph(graph)
+    library, hops, limit = graph._library, bool(hops), distance_limit(max_distance)
+    dtype = distance_type(graph, hops, exact)
+    rows = np.arange(graph.vertices, dtype=np.uint32) if sources is None else graph._labels.numbers(sources)
+    columns = None if targets is None else graph._labels.numbers(targets)
+    if paired:
+        if columns is None or len(columns) != len(rows):
+            raise InputError(f"paired=True needs a target for each of the {len(rows)} sources")
+        pairs = np.empty(len(rows), dtype)
+        graph._run(lambda context: context.pairs(rows, columns, pairs, hops, limit))
+        table = library.adopt(pairs)
+    else:
+        table = library.empty((len(rows), graph.vertices if columns is None else len(columns)), dtype)
+        graph._run(lambda context: context.table(rows, columns, library.lend(table), hops, limit))
+    if not exact and not hops and may_round(graph):
+        warn_if_rounded(table)
+    return table
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """What `components` found.
+
+    Attributes:
+        labels: For each vertex, the lowest index in its component.
+        count: The number of components. A vertex without arcs is one.
+        largest: The number of vertices in the largest.
+    """
+
+    labels: Array
+    count: int
+    largest: int
+
+
+def components(graph: Graph) -> Components:
+    """The weakly connected components: an arc joins its ends, whatever its direction and weight."""
+    require_graph(graph)
+    labels = graph._library.empty((graph.vertices,), graph._vertex_type)
+    return Components(labels, *graph._run(lambda context: context.components(graph._library.lend(labels))))
+
+
+@dataclass(frozen=True, eq=False)
+class Walks:
+    """What `walk` found.
+
+    Attributes:
+        visits: How often a walker stood on each vertex, its start included.
+        steps: The steps that all walkers took together.
+        arrived: The number of walkers that reached the target.
+        walks: Under `record=True`, a row of vertex indices for each walker, padded with -1 after it stops.
+    """
+
+    visits: Array
+    steps: int
+    arrived: int
+    walks: Array | None
+
+
+def _count(name: str, value: int, limit: int) -> int:
+    if not 0 <= (value := operator.index(value)) < limit:
+        raise InputError(f"{name} must be at least 0 and below {limit}, not {value}")
+    return value
+
+
+def walk(
+    graph: Graph,
+    source: Vertices,
+    *,
+    steps: int,
+    walkers: int = 1,
+    seed: int = 0,
+    target: Hashable | None = None,
+    restart: float = 0.0,
+    weighted: bool = False,
+    record: bool = False,
+) -> Walks:
+    """Random walks. One seed gives the same walks on either backend and at any thread count.
+
+    Args:
+        graph: A walker stops at a vertex with no arc out.
+        source: A vertex, or several, which the walkers take in turn.
+        steps: The most that one walker takes.
+        walkers: Their number, in all.
+        seed: Any 64 bits.
+        target: A walker that stands here has arrived, and stops.
+        restart: The probability that a step leads back to the walker's source.
+        weighted: Take each arc in proportion to its weight, and not uniformly.
+        record: Keep every walk.
+    """
+    require_graph(graph)
+    library, sources = graph._library, graph._labels.numbers(source)
+    steps, walkers = _count("steps", steps, 2**63), _count("walkers", walkers, 2**63)
+    goal = None if target is None else graph.index(target)
+    settings = walkers, steps, _count("seed", seed, 2**64), goal, float(restart), bool(weighted)
+    visits = library.empty((graph.vertices,), np.int64)
+    walks = library.empty((walkers, steps + 1), graph._vertex_type) if record else None
+    taken, arrived = graph._run(
+        lambda context: context.walk(
+            sources, *settings, library.lend(visits), None if walks is None else library.lend(walks)
+        )
+    )
+    return Walks(visits, taken, arrived, walks)

@@ -1,0 +1,68 @@
+"""Columns of numbers, checked and brought to the types that the engine reads."""
+
+from typing import Any
+
+import numpy as np
+
+from ._arrays import Array, Library
+from ._errors import InputError
+from ._native import MAX_VERTICES
+
+
+def _column(library: Library, data: Array, name: str) -> tuple[Array, np.dtype[Any]]:
+    array = library.adopt(data)
+    if array.ndim != 1:
+        raise InputError(f"{name} must have one dimension, not the shape {tuple(array.shape)}")
+    return array, library.dtype(array)
+
+
+def _integers(library: Library, data: Array, name: str) -> tuple[Array, np.dtype[Any]]:
+    array, dtype = _column(library, data, name)
+    if dtype.kind not in "iu" and len(array) > 0:
+        raise TypeError(f"{name} must be integers, not {dtype}")
+    return array, dtype
+
+
+def vertex_column(library: Library, data: Array, name: str, vertices: int | None = None) -> Array:
+    """Vertices in 32 bits, each below `vertices`."""
+    array, dtype = _integers(library, data, name)
+    if len(array) > 0:
+        # PyTorch has few operations on its wider unsigned types.
+        checked = library.cast(array, np.int64) if dtype.kind == "u" and library.module is not np else array
+        limit = MAX_VERTICES if vertices is None else vertices
+        for vertex in (int(checked.min()), int(checked.max())):
+            if not 0 <= vertex < limit:
+                raise InputError(f"{name} hold {vertex}, but a vertex is at least 0 and below {limit}")
+    return library.cast(array, np.uint32 if dtype == np.uint32 else np.int32)
+
+
+def target_column(library: Library, data: Array, vertices: int) -> Array:
+    """A CSR's targets. The engine checks their values, so only a narrowing needs a check here."""
+    array, dtype = _integers(library, data, "the targets")
+    if dtype in (np.int32, np.uint32):
+        return library.cast(array, dtype)
+    return vertex_column(library, array, "the targets", vertices)
+
+
+def offset_column(library: Library, data: Array) -> Array:
+    """Offsets in 32 or 64 bits. The engine checks their values."""
+    array, dtype = _integers(library, data, "the offsets")
+    if len(array) == 0:
+        raise InputError("the offsets are empty, but must start with 0")
+    return library.cast(array, dtype.newbyteorder("=") if dtype.itemsize >= 4 else np.int32)
+
+
+def weight_column(library: Library, data: Array | None) -> Array | None:
+    """Weights as int32, int64, float32 or float64: the narrowest that holds their type."""
+    if data is None:
+        return None
+    array, dtype = _column(library, data, "the weights")
+    if dtype.kind == "f":
+        return library.cast(array, np.float32 if dtype.itemsize <= 4 else np.float64)
+    if dtype.kind not in "biu":
+        hint = "; take their abs() or their real part" if dtype.kind == "c" else ""
+        raise TypeError(f"the weights must be integers or reals, not {dtype}{hint}")
+    array = library.cast(array, np.int32 if np.can_cast(dtype, np.int32) else np.int64)
+    if dtype.kind == "u" and len(array) > 0 and int(array.min()) < 0:
+        raise InputError("a weight is past 63 bits; scale the weights down, or store them as reals")
+    return array

@@ -1,0 +1,128 @@
+"""Graphs from files."""
+
+import os
+import re
+import tempfile
+import warnings
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from . import _native
+from ._convert import Converted
+from ._errors import InputError, ResourceError
+from ._graph import ArrayLibrary, Backend, Graph, choice
+from ._labels import Labels
+from ._unpack import unpack
+
+_COMMAND_OPTION = re.compile(
+    r"(?<![\w'\"/-])--(bipartite|decimal|drop-zeros|duplicates|format|header|member|reverse|separator|text-ids"
+    r"|undirected|weights|(?:source|target|weight)-column)(?: (abs|comma|imag|none|point|real|sum|unit)\b)?"
+)
+
+
+def _in_python_terms(message: str) -> str:
+    """The loaders name the command's options, which are `read`'s arguments."""
+
+    def argument(match: re.Match[str]) -> str:
+        name = match[1].replace("-", "_")
+        return f"{name}={match[2]!r}" if match[2] else f"`{name}`"
+
+    return _COMMAND_OPTION.sub(argument, message)
+
+
+def _labels_of(loaded: _native.Loaded, wanted: bool | None) -> Labels | None:
+    ids = loaded.ids()
+    if wanted is None:
+        # A matrix's rows count from 0 in Python, as they do after scipy.io.mmread.
+        wanted = loaded.format in ("edges", "dimacs") or not isinstance(ids, range)
+    return Labels(ids if isinstance(ids, range | list) else np.asarray(ids)) if wanted else None
+
+
+def read(
+    path: str | os.PathLike[str],
+    *,
+    format: str | None = None,
+    member: str | None = None,
+    labels: bool | None = None,
+    weights: Literal["abs", "real", "imag", "unit"] | None = None,
+    duplicates: Literal["min", "sum"] = "min",
+    drop_zeros: bool = False,
+    undirected: bool = False,
+    reverse: bool = False,
+    bipartite: bool = False,
+    source_column: str | int | None = None,
+    target_column: str | int | None = None,
+    weight_column: str | int | None = None,
+    separator: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    header: int | Literal["none"] | None = None,
+    text_ids: bool = False,
+    backend: Backend = "auto",
+    arrays: ArrayLibrary | None = None,
+    indexes: bool = True,
+) -> Graph:
+    """Reads a Matrix Market, edge list, DIMACS, METIS, GAP or .bfg file, compressed or not.
+
+    The vertices of an edge list or a DIMACS file keep their ids, as labels. Those of the other formats count
+    from 0, as after `scipy.io.mmread`. `backend`, `arrays` and `indexes` are as for `Graph`.
+
+    Args:
+        path: Its extension tells the format, unless its first bytes do.
+        format: "mtx", "edges", "dimacs", "metis", "sg", "wsg" or "bfg".
+        member: The file to take from a tar or zip archive.
+        labels: True keeps the ids of any format, and False counts any from 0.
+        weights: How a value becomes a weight. Complex values need it.
+        duplicates: How parallel arcs merge.
+        drop_zeros: Take a value of 0 for no arc.
+        undirected: Add each arc's mirror.
+        reverse: Turn each arc round.
+        bipartite: Make the rows and then the columns of any matrix the vertices, joined by its entries.
+        source_column: In an edge list, a name in the header or a number from 1.
+        target_column: Likewise.
+        weight_column: Likewise, or "none".
+        separator: One character. A space stands for any run of blanks.
+        decimal: The decimal mark.
+        header: The line of the header, from 1, or "none".
+        text_ids: Keep ids as text even if they are numbers.
+
+    Raises:
+        InputError: The file is malformed. The message names its line.
+        OSError: It cannot be opened.
+    """
+    if separator is not None and (len(separator) != 1 or separator not in " \t,;|:/^~&"):
+        raise InputError(f"separator={separator!r} is none of a space, a tab and , ; | : / ^ ~ &")
+    if header is not None and header != "none" and not (isinstance(header, int) and 1 <= header < 2**63):
+        raise InputError(f"header={header!r} is neither a line from 1 nor 'none'")
+    options = _native.LoadOptions()
+    if format is not None:
+        options.set_format(format)
+    options.set_graph(
+        choice("weights", weights, (None, "abs", "real", "imag", "unit")),
+        choice("duplicates", duplicates, ("min", "sum")),
+        *map(bool, (drop_zeros, undirected, reverse, bipartite)),
+    )
+    options.set_table(
+        ["" if column is None else str(column) for column in (source_column, target_column, weight_column)],
+        separator or "",
+        ("", ".", ",")[choice("decimal", decimal, (None, "point", "comma"))],
+        0 if header == "none" else header,
+        bool(text_ids),
+    )
+
+    given = Path(path)
+    with tempfile.TemporaryDirectory(prefix="brushfire-") as folder:
+        is_stream = given.exists() and not given.is_file() and not given.is_dir()  # it can be read only once
+        plain = given if is_stream else unpack(given, member, Path(folder))
+        opened = plain.absolute()  # to the loaders "-" is standard input
+        try:
+            loaded = _native.load(os.fsencode(opened), options)
+        except (InputError, ResourceError) as error:
+            cause = str(error).removeprefix(f"{opened}: ")
+            raise type(error)(f"{given}: {_in_python_terms(cause)}") from None
+    for warning in loaded.warnings:
+        warnings.warn(f"{given}: {_in_python_terms(warning)}", stacklevel=2)
+    rows = loaded.rows
+    converted = Converted(rows, labels=_labels_of(loaded, labels), directed=rows.directed)
+    return Graph(converted, backend=backend, arrays=arrays, indexes=indexes)

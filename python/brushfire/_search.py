@@ -1,0 +1,209 @@
+"""Breadth-first search, shortest paths, and their result."""
+
+import math
+import numbers
+import threading
+import warnings
+from collections.abc import Hashable
+from typing import Any, Final
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _native
+from ._arrays import Array, to_numpy
+from ._contexts import Tenant
+from ._errors import InputError
+from ._graph import Graph, require_graph
+from ._labels import Vertices
+
+#: The distance of an unreached vertex under `exact=True`: the lowest int64.
+UNREACHED: Final = -(2**63)
+
+_LARGEST_EXACT_FLOAT = 2**53
+
+
+def distance_type(graph: Graph, hops: bool, exact: bool) -> type[np.generic]:
+    if exact and graph._real and not hops:
+        raise InputError("exact=True needs integer weights, and this graph's are reals")
+    return np.int64 if exact else np.float64
+
+
+def distance_limit(value: float | None) -> int | float | None:
+    if value is None:
+        return None
+    if not isinstance(value, numbers.Real):
+        raise TypeError(f"max_distance must be a number, not {value!r}")
+    return int(value) if isinstance(value, numbers.Integral) and abs(int(value)) < 2**63 else float(value)
+
+
+def may_round(graph: Graph) -> bool:
+    """Whether a distance could be an integer that no float64 holds."""
+    heaviest = max(graph._prepared.max_weight, -graph._prepared.min_weight)
+    return not graph._real and heaviest * graph.vertices > _LARGEST_EXACT_FLOAT
+
+
+def warn_if_rounded(distances: Array) -> None:
+    if ((abs(distances) >= _LARGEST_EXACT_FLOAT) & (distances != math.inf)).any():
+        warnings.warn("distances past 2**53 are rounded; exact=True keeps them", RuntimeWarning, stacklevel=3)
+
+
+class Paths(Tenant):
+    """What `bfs` or `sssp` found. The arrays are copied from the engine when they are first read."""
+
+    __module__ = "brushfire"
+
+    def __init__(
+        self, graph: Graph, context: _native.Context, dtype: type[np.generic], hops: bool, parents: bool
+    ) -> None:
+        self._graph = graph
+        self._context = context
+        self._dtype = dtype
+        self._hops = hops
+        self._has_parents = parents
+        self._lock = threading.RLock()
+        self._distances: Array | None = None
+        self._parents: Array | None = None
+        self._host_parents: npt.NDArray[Any] | None = None
+
+    @property
+    def distances(self) -> Array:
+        """The distance of each vertex as float64, `inf` if unreached. Under `exact=True` they are int64."""
+        with self._lock:
+            if self._distances is None:
+                assert self._context is not None
+                library = self._graph._library
+                distances = library.empty((self._graph.vertices,), self._dtype)
+                self._context.copy_distances(library.lend(distances))
+                if self._dtype is np.float64 and not self._hops and may_round(self._graph):
+                    warn_if_rounded(distances)
+                self._distances = distances
+                self._leave_if_copied()
+            return self._distances
+
+    @property
+    def parents(self) -> Array:
+        """The index of the vertex before each on its path: a source's own, and -1 if unreached."""
+        self._require_parents()
+        with self._lock:
+            if self._parents is None:
+                assert self._context is not None
+                library = self._graph._library
+                parents = library.empty((self._graph.vertices,), self._graph._vertex_type)
+                self._context.copy_parents(library.lend(parents))
+                self._parents = parents
+                self._leave_if_copied()
+            return self._parents
+
+    def distance(self, vertex: Hashable) -> float:
+        """The distance of one vertex, `inf` if unreached. It is an `int` under `exact=True`."""
+        number = self._graph.index(vertex)
+        with self._lock:
+            value = self.distances[number].item() if self._context is None else self._context.distance(number)
+        if value is None or (self._dtype is np.int64 and value == UNREACHED):
+            return math.inf
+        return int(value) if self._dtype is np.int64 else float(value)
+
+    def path(self, vertex: Hashable) -> list[Any]:
+        """The vertices of a shortest path, from its source to this one. It is empty if there is none."""
+        self._require_parents()
+        number = self._graph.index(vertex)
+        with self._lock:
+            if self._context is not None:
+                route = self._context.route(number)
+            else:  # under negative weights a vertex beyond max_distance keeps its parent
+                route = [] if self.distance(vertex) == math.inf else self._follow_parents(number)
+        return self._graph._labels.spell(route)
+
+    def __repr__(self) -> str:
+        return f"<brushfire.Paths over {self._graph.vertices} vertices>"
+
+    def _require_parents(self) -> None:
+        if not self._has_parents:
+            raise InputError("this search ran with parents=False")
+
+    def _follow_parents(self, number: int) -> list[int]:
+        if self._host_parents is None:
+            self._host_parents = to_numpy(self.parents).view(np.uint32)
+        parents = self._host_parents
+        route = [number]
+        while (parent := int(parents[route[-1]])) != route[-1]:
+            if parent >= len(parents) or len(route) == len(parents):
+                raise InputError("the array of parents was changed, and now leads to no source")
+            route.append(parent)
+        return route[::-1]
+
+    def _leave_if_copied(self) -> None:
+        if self._distances is not None and (self._parents is not None or not self._has_parents):
+            self._context = None
+
+    def _move_out(self) -> None:
+        _ = self.distances, self._has_parents and self.parents
+
+
+def _search(
+    graph: Graph,
+    source: Vertices,
+    hops: bool,
+    target: Vertices | None,
+    max_distance: float | None,
+    parents: bool,
+    deterministic: bool,
+    exact: bool,
+) -> Paths:
+    require_graph(graph)
+    dtype = distance_type(graph, hops, exact)
+    sources = graph._labels.numbers(source)
+    targets = None if target is None else graph._labels.numbers(target)
+    limit = distance_limit(max_distance)
+
+    def job(context: _native.Context) -> Paths:
+        context.search(sources, hops, targets, limit, bool(parents), bool(deterministic))
+        return Paths(graph, context, dtype, hops, parents)
+
+    return graph._run(job)
+
+
+def bfs(
+    graph: Graph,
+    source: Vertices,
+    *,
+    target: Vertices | None = None,
+    max_distance: float | None = None,
+    parents: bool = True,
+    deterministic: bool = False,
+    exact: bool = False,
+) -> Paths:
+    """Breadth-first search: the fewest arcs from the nearest source to each vertex.
+
+    Weights are ignored. The arguments are those of `sssp`.
+    """
+    return _search(graph, source, True, target, max_distance, parents, deterministic, exact)
+
+
+def sssp(
+    graph: Graph,
+    source: Vertices,
+    *,
+    target: Vertices | None = None,
+    max_distance: float | None = None,
+    parents: bool = True,
+    deterministic: bool = False,
+    exact: bool = False,
+) -> Paths:
+    """Shortest paths: the least total weight from the nearest source to each vertex.
+
+    Args:
+        graph: Its weights may be negative.
+        source: A vertex, or several.
+        target: A vertex, or several. Whatever is farther than all of them is left unreached.
+        max_distance: Whatever is farther is left unreached.
+        parents: False saves the time of building the tree, but then there are only distances.
+        deterministic: Break ties between parents the same way on every run and backend.
+        exact: Give int64 distances, with `UNREACHED` in place of `inf`. The weights must be integers.
+
+    Raises:
+        NegativeCycleError: A source reaches a cycle of negative weight.
+        InputError: The graph has no such vertex, or a weight is NaN.
+    """
+    return _search(graph, source, False, target, max_distance, parents, deterministic, exact)

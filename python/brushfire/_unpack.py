@@ -1,0 +1,134 @@
+"""Compressed files and archives, by Python's own modules, so that a wheel needs no libarchive."""
+
+import bz2
+import gzip
+import importlib
+import lzma
+import shutil
+import subprocess
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Sequence
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from . import _native
+from ._errors import InputError, ResourceError
+
+_PACKED_SUFFIXES = {".gz", ".bz2", ".xz", ".zst", ".zstd", ".zip", ".tar", ".tgz"}
+_DAMAGE = (EOFError, gzip.BadGzipFile, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+_MOST_LAYERS = 4  # an archive can hold itself
+
+
+def _copy(opened: Any, to: Path) -> None:  # noqa: ANN401
+    with opened as source, to.open("wb") as target:
+        shutil.copyfileobj(source, target, 1 << 20)
+
+
+def _unpack_zstd(path: Path, to: Path) -> None:
+    for name in ("compression.zstd", "backports.zstd"):
+        try:
+            zstd = importlib.import_module(name)
+        except ImportError:
+            continue
+        try:
+            return _copy(zstd.open(path), to)
+        except zstd.ZstdError as error:
+            raise EOFError(error) from None
+    if shutil.which("zstd") is None:
+        raise ResourceError(f"{path}: to read zstd, install backports.zstd or the zstd command")
+    with path.open("rb") as source, to.open("wb") as target:
+        done = subprocess.run(["zstd", "-dc"], stdin=source, stdout=target, stderr=subprocess.PIPE, text=True)
+    if done.returncode != 0:
+        raise EOFError(done.stderr.strip())
+
+
+_FILTERS: dict[tuple[bytes, ...], Callable[[Path, Path], None]] = {
+    (b"\x1f\x8b\x08",): lambda path, to: _copy(gzip.open(path), to),  # noqa: SIM115
+    tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): lambda path, to: _copy(bz2.open(path), to),  # noqa: SIM115
+    (b"\xfd7zXZ\x00",): lambda path, to: _copy(lzma.open(path), to),  # noqa: SIM115
+    (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"): _unpack_zstd,
+}
+
+
+def _rank(name: str, wanted: str | None) -> int:
+    """How likely a member is to be the graph, from 0 to 3, by the rules of docs/formats.md."""
+    path = PurePosixPath(name)
+    if wanted is not None:
+        return 3 if name == wanted else 2 if path.name == wanted else 0
+    if path.name == f"{path.parent.name}.mtx":
+        return 3
+    lower, suffix = path.name.lower(), path.suffix.lower()
+    if lower.startswith((".", "readme", "licen")) or suffix in {
+        ".html",
+        ".md",
+        ".pdf",
+        ".png",
+        ".xml",
+        ".rels",
+    }:
+        return 0
+    named_like_edges = lower.startswith("out.") or "edge" in lower or suffix in {".el", ".wel"}
+    return 2 if named_like_edges or _native.format_of_name(lower.encode(errors="replace")) != "edges" else 1
+
+
+def _choose(names: Sequence[str], wanted: str | None) -> str:
+    ranks = [_rank(name, wanted) for name in names]
+    best = max(ranks, default=0)
+    if best == 0 or (best < 3 and ranks.count(best) > 1):
+        problem = (
+            "cannot tell which member is the graph" if wanted is None else f"no single member is {wanted!r}"
+        )
+        held = ", ".join(map(repr, names[:10])) + (", ..." if len(names) > 10 else "")
+        raise InputError(f"{problem}; the archive holds {held}. Choose with `member`")
+    return names[ranks.index(best)]
+
+
+def _unpack_layer(path: Path, to: Path, member: str | None) -> str | None:
+    """Returns the member taken, "" after a compression, or None if the file is plain."""
+    with path.open("rb") as file:
+        head = file.read(512)
+    for signatures, unpack in _FILTERS.items():
+        if head.startswith(signatures):
+            unpack(path, to)
+            return ""
+    if head.startswith(b"PK\x03\x04"):
+        with zipfile.ZipFile(path) as zipped:
+            name = _choose([entry.filename for entry in zipped.infolist() if not entry.is_dir()], member)
+            _copy(zipped.open(name), to)
+            return name
+    if head[257:263] in (b"ustar\x00", b"ustar "):
+        with tarfile.open(path, "r:") as tar:
+            name = _choose([entry.name for entry in tar if entry.isfile()], member)
+            _copy(tar.extractfile(name), to)
+            return name
+    return None
+
+
+def unpack(path: Path, member: str | None, folder: Path) -> Path:
+    """The plain file inside `path`, written to `folder` with its own extension; or `path`, if it is plain."""
+    name, inner, in_archive = PurePosixPath(path.name), path, False
+    for layer in range(_MOST_LAYERS):
+        try:
+            taken = _unpack_layer(inner, folder / str(layer), None if in_archive else member)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        except (*_DAMAGE, OSError) as error:
+            if getattr(error, "errno", None) is not None:  # bz2 reports damage as a bare OSError
+                raise
+            raise InputError(f"{path}: it is truncated or damaged ({error}); fetch it again") from None
+        if taken is None:
+            break
+        if inner != path:
+            inner.unlink()
+        inner = folder / str(layer)
+        if taken:
+            name, in_archive = PurePosixPath(taken), True
+    if member is not None and not in_archive:
+        raise InputError(f"{path}: it is no archive, so `member` does not apply")
+    if inner == path:
+        return path
+    while name.suffix.lower() in _PACKED_SUFFIXES:
+        name = name.with_suffix("")
+    return inner.rename(folder / f"graph{name.suffix[:16]}")

@@ -1,0 +1,124 @@
+#pragma once
+
+#include "graphs.hpp"
+#include "signals.hpp"
+
+#include <brushfire/algorithms/bfs.hpp>
+#include <brushfire/algorithms/components.hpp>
+#include <brushfire/algorithms/distances.hpp>
+#include <brushfire/algorithms/sssp.hpp>
+#include <brushfire/algorithms/walk.hpp>
+
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+namespace brushfire::python {
+
+/// A context and its last search. Each call's output is complete when it returns, so any stream may read it.
+class Searcher {
+ public:
+  using Limit = decltype(Options::max_distance);
+
+  explicit Searcher(const PreparedGraph& graph) : context_(graph) {}
+
+  void search(const Input& sources, bool hops, const std::optional<Input>& targets, const Limit& limit,
+              bool parents, bool deterministic) {
+    const Options options{.parents = parents,
+                          .deterministic = parents && deterministic,
+                          .targets = vertices_of(targets).value_or(std::span<const Vertex>()),
+                          .max_distance = limit,
+                          .poll = SignalPoll()};
+    const auto from = items_of<const Vertex>(sources);
+    paths_.reset();
+    paths_.emplace(hops ? bfs(context_, from, options) : sssp(context_, from, options));
+  }
+
+  [[nodiscard]] std::optional<Distance> distance(Vertex vertex) const {
+    return paths_.value().distance(vertex);
+  }
+  [[nodiscard]] std::vector<Vertex> route(Vertex vertex) const { return paths_.value().route(vertex); }
+
+  void copy_distances(const Output& to) const {
+    with_distances(to, [&](auto items) { paths_.value().copy_distances(items); });
+  }
+
+  void copy_parents(const Output& to) const { paths_.value().copy_parents(items_of<Vertex>(to)); }
+
+  void table(const Input& sources, const std::optional<Input>& targets, const Output& to, bool hops,
+             const Limit& limit) {
+    with_distances(to, [&](auto items) {
+      distance_table(context_, items_of<const Vertex>(sources), vertices_of(targets), items,
+                     {.hops = hops, .max_distance = limit, .poll = SignalPoll()});
+    });
+  }
+
+  /// To host memory.
+  void pairs(const Input& sources, const Input& targets, const Output& to, bool hops, const Limit& limit) {
+    const auto from = items_of<const Vertex>(sources);
+    const auto onto = items_of<const Vertex>(targets);
+    std::vector<VertexPair> asked(std::min({from.size(), onto.size(), to.size()}));
+    for (std::size_t i = 0; i < asked.size(); ++i) asked[i] = {from[i], onto[i]};
+    const Distances found =
+        pair_distances(context_, asked, {.hops = hops, .max_distance = limit, .poll = SignalPoll()});
+    with_distances(to, [&]<class Wanted>(std::span<Wanted> items) {
+      const auto convert = []<class Found>(Found value) {
+        return value == kUnreached<Found> ? kUnreached<Wanted> : static_cast<Wanted>(value);
+      };
+      std::visit([&](const auto& all) { std::transform(all.begin(), all.end(), items.begin(), convert); },
+                 found);
+    });
+  }
+
+  std::pair<Vertex, Vertex> components(const Output& labels) {
+    const ComponentTotals totals = brushfire::components(context_, items_of<Vertex>(labels), SignalPoll());
+    return {totals.count, totals.largest};
+  }
+
+  std::pair<std::uint64_t, std::uint64_t> walk(const Input& sources, std::uint64_t walkers,
+                                               std::uint64_t steps, std::uint64_t seed,
+                                               std::optional<Vertex> target, double restart, bool weighted,
+                                               const Output& visits, const std::optional<Output>& walks) {
+    const WalkOptions options{.walkers = walkers,
+                              .steps = steps,
+                              .seed = seed,
+                              .target = target,
+                              .restart = restart,
+                              .weighted = weighted,
+                              .poll = SignalPoll()};
+    const WalkBuffers buffers{items_of<std::uint64_t>(visits),
+                              walks ? items_of<Vertex>(*walks) : std::span<Vertex>()};
+    const WalkTotals totals = brushfire::walk(context_, items_of<const Vertex>(sources), options, buffers);
+    return {totals.steps, totals.arrived};
+  }
+
+ private:
+  static TableTargets vertices_of(const std::optional<Input>& tensor) {
+    return tensor ? TableTargets(items_of<const Vertex>(*tensor)) : std::nullopt;
+  }
+
+  Context context_;
+  std::optional<Paths> paths_;
+};
+
+inline void bind_calls(nb::module_& module) {
+  const auto any = nb::arg().noconvert();  // a converted copy of an output would lose the result
+  const auto maybe = nb::arg().noconvert().none();
+  nb::class_<Searcher>(module, "Context")
+      .def(nb::init<const PreparedGraph&>(), WithoutGil())
+      .def("search", &Searcher::search, any, any, maybe, maybe, any, any, WithoutGil())
+      .def("distance", &Searcher::distance, WithoutGil())
+      .def("route", &Searcher::route, WithoutGil())
+      .def("copy_distances", &Searcher::copy_distances, any, WithoutGil())
+      .def("copy_parents", &Searcher::copy_parents, any, WithoutGil())
+      .def("table", &Searcher::table, any, maybe, any, any, maybe, WithoutGil())
+      .def("pairs", &Searcher::pairs, any, any, any, any, maybe, WithoutGil())
+      .def("components", &Searcher::components, any, WithoutGil())
+      .def("walk", &Searcher::walk, any, any, any, any, maybe, any, any, any, maybe, WithoutGil());
+}
+
+}  // namespace brushfire::python

@@ -1,0 +1,49 @@
+// brushfire._native: the library's calls, with the GIL released. The Python package gives them their shape.
+// Its parts are headers because each file that includes nanobind takes long to compile.
+#include "calls.hpp"
+#include "files.hpp"
+#include "graphs.hpp"
+
+#include <omp.h>
+
+namespace brushfire::python {
+namespace {
+
+template <class... Details>
+void set_error(const char* type, const char* message, const Details&... details) {
+  const nb::object error = nb::module_::import_("brushfire._errors").attr(type);
+  PyErr_SetObject(error.ptr(), error(decode(message), details...).ptr());
+}
+
+void translate(const std::exception_ptr& thrown, void*) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const NegativeCycleError& error) {
+    set_error("NegativeCycleError", error.what(), error.cycle());
+  } catch (const InputError& error) {
+    set_error("InputError", error.what());
+  } catch (const ResourceError& error) {
+    set_error("ResourceError", error.what());
+  }
+}
+
+}  // namespace
+}  // namespace brushfire::python
+
+NB_MODULE(_native, module) {
+  using namespace brushfire;
+  using namespace brushfire::python;
+  nb::set_leak_warnings(false);  // a daemon thread may hold a graph at exit
+  nb::register_exception_translator(translate);
+
+  module.attr("__version__") = BRUSHFIRE_VERSION;
+  module.attr("MAX_VERTICES") = kMaxVertices;
+  module.attr("AUTO_GPU_ARCS") = kAutoGpuArcs;
+  module.def("gpu_available", gpu_available, WithoutGil(),
+             "Whether this build has the GPU backend, and the machine a card that it runs on.");
+  module.def("handover_stream", handover_stream);
+  module.def("release_threads", [] { omp_pause_resource_all(omp_pause_hard); });
+  bind_graphs(module);
+  bind_calls(module);
+  bind_files(module);
+}
