@@ -20,15 +20,15 @@ function(brushfire_targets_under result folder type_pattern)
 endfunction()
 
 # brushfire_install_layers(SET [FOLDERS ...] [TARGETS ...]) exports brushfire_NAME as brushfire::NAME.
-# The validator stays behind, since it would make every user need Boost.
+# The validators stay behind, since they would make every user need Boost.
 function(brushfire_install_layers set)
   cmake_parse_arguments(PARSE_ARGV 1 layers "" "" "FOLDERS;TARGETS")
   foreach(folder IN LISTS layers_FOLDERS)
     brushfire_targets_under(layers_TARGETS "${PROJECT_SOURCE_DIR}/${folder}" "_LIBRARY$")
     install(DIRECTORY ${folder} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/brushfire"
-            FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN validator EXCLUDE)
+            FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN validator* EXCLUDE)
   endforeach()
-  list(REMOVE_ITEM layers_TARGETS brushfire_validator)
+  list(FILTER layers_TARGETS EXCLUDE REGEX validator)
   foreach(target IN LISTS layers_TARGETS)
     string(REGEX REPLACE "^brushfire_" "" name ${target})
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
