@@ -73,6 +73,7 @@ class LocalSearch {
 
   /// A hub is set aside only from the pile, where it has one live entry: so each is listed once.
   void take(Item item) {
+    if (item.vertex >= job_.graph.first_ghost) return;
     if (!is_hub(item.vertex) || item.key >= high_) {
       __builtin_prefetch(job_.labels + (item.key < high_ ? item.vertex : 0));
       keep(item);
@@ -86,7 +87,7 @@ class LocalSearch {
   /// Near and far are about equally likely, so neither is a branch.
   void keep(Item item) {
     const GraphView& graph = job_.graph;
-    const bool near = (item.key < high_) & (tail_ - head_ < kRing - 1);
+    const bool near = (item.key < high_) & (item.vertex < graph.first_ghost) & (tail_ - head_ < kRing - 1);
     const Vertex soon = item.vertex & (Vertex{0} - static_cast<Vertex>(near));
     if (graph.fixed_shift != 0) {
       job_.prefetch_arcs(graph.fixed, graph.fixed_row(soon).begin);

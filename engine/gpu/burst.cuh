@@ -110,7 +110,7 @@ class LocalSearch {
   }
 
   __device__ void place(bool has_item, const Item& item) {
-    const bool near = has_item && item.key < high_;
+    const bool near = has_item && item.key < high_ && item.vertex < job_.graph.first_ghost;
     const unsigned near_lanes = ballot(near);
     const unsigned slot = size_ + rank_in(near_lanes);
     size_ = std::min(size_ + __popc(near_lanes), unsigned{kRing});
@@ -124,6 +124,7 @@ class LocalSearch {
 
   /// A hub is set aside only from the pile, where it has one live entry: so each is listed once.
   __device__ void take(bool has_item, const Item& item) {
+    has_item = has_item && item.vertex < job_.graph.first_ghost;
     const bool near = has_item && item.key < high_;
     if (near) {
       prefetch_row(item.vertex);
