@@ -30,10 +30,11 @@ Array<Label> download_labels(const detail::Workspace& workspace) {
 
 }  // namespace
 
-Traversal::Traversal(detail::Workspace& workspace, Statistics statistics, bool finished)
+Traversal::Traversal(detail::Workspace& workspace, Statistics statistics, std::uint64_t limit, bool finished)
     : workspace_(&workspace),
       serial_(workspace.serial()),
       statistics_(std::move(statistics)),
+      limit_(limit),
       finished_(finished) {}
 
 detail::Workspace& Traversal::detail(bool needs_parents) const {
@@ -88,7 +89,7 @@ bool Traversal::holds_label(std::variant<std::uint64_t, double> label) const {
   if (terms.format.real() != std::holds_alternative<double>(label))
     throw InputError(terms.format.real() ? "these labels are real numbers" : "these labels are integers");
   const std::uint64_t key = std::visit([&](auto value) { return terms.format.key(value); }, label);
-  if (key > terms.unreached || (terms.monotone && terms.limit < key && key < terms.unreached)) return false;
+  if (key > terms.unreached || (limit_ < key && key < terms.unreached)) return false;
   return workspace.sweep(detail::Find{workspace.keys(), key}, workspace.local() && key != terms.unreached);
 }
 

@@ -19,8 +19,9 @@ using Labels = std::variant<Array<std::uint32_t>, Array<std::uint64_t>, Array<st
 /// InputError. The context must outlive it.
 class Traversal {
  public:
-  /// For the engine. Parents are there only once the traversal is `finished`.
-  Traversal(detail::Workspace& workspace, Statistics statistics, bool finished);
+  /// For the engine. No reached vertex has a key above `limit`. Parents are there only once the traversal is
+  /// `finished`.
+  Traversal(detail::Workspace& workspace, Statistics statistics, std::uint64_t limit, bool finished);
 
   /// Copies the labels to the host.
   [[nodiscard]] Labels labels() const;
@@ -47,6 +48,7 @@ class Traversal {
   detail::Workspace* workspace_;
   std::uint64_t serial_;
   Statistics statistics_;
+  std::uint64_t limit_;
   bool finished_;
 };
 

@@ -165,8 +165,9 @@ Tally burst(Job<Rule>& job, const Turn& turn, Progress& progress, unsigned verte
     ++progress.calls.multisplit;
   }
   Tally tally = Tally::empty();
-  // An entry leads to many more, so even a short pile is worth a team.
-  in_parallel(std::min(job.terms.graph.arcs / 16, std::max(size * 128, job.terms.graph.max_degree)), tally,
+  // An entry leads to many more, so even a short pile is worth a team, unless the whole traversal is small.
+  const std::uint64_t work = std::min(size * 128, progress.examined + progress.arcs);
+  in_parallel(std::min(job.terms.graph.arcs / 16, std::max(work, job.terms.graph.max_degree)), tally,
               [&](Tally& own) {
                 LocalSearch<Rule> search(job, turn, tally, own);
                 search.search(size, [&](std::size_t i) {

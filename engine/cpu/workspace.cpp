@@ -48,6 +48,20 @@ class HostWorkspace final : public Workspace {
     return follow_parents(scratch().parents, graph().vertices, target, scratch().queues.out);
   }
 
+  std::span<const Found> reached() override {
+    const Vertex* parents = scratch().parents;
+    const KeyArray labels = keys();
+    const std::uint64_t unreached = terms().unreached;
+    found_.clear();
+    for_each_vertex_in_pages(
+        scratch().touched, local(), graph().vertices, 0, Touched::pages_for(graph().vertices),
+        [&](Vertex vertex) {
+          if (labels[vertex] != unreached)
+            found_.push_back({vertex, parents != nullptr ? parents[vertex] : kNoVertex, labels[vertex]});
+        });
+    return found_;
+  }
+
  private:
   template <class Visit>
   [[nodiscard]] bool sweep_touched(const Visit& visit) const {
@@ -84,17 +98,9 @@ class HostWorkspace final : public Workspace {
     }
   }
 
-  bool list_touched(std::vector<Found>& found) override {
-    const Vertex* parents = scratch().parents;
-    const KeyArray labels = keys();
-#pragma omp parallel num_threads(1)  // the caller may be inside a team of its own
-    for_each_vertex(scratch().touched, true, graph().vertices, [&](Vertex vertex) {
-      if (labels[vertex] != terms().unreached)
-        found.push_back({vertex, parents != nullptr ? parents[vertex] : kNoVertex, labels[vertex]});
-    });
-    return true;
-  }
+  void send(void* to, const void* from, std::size_t bytes) const override { copy(to, from, bytes); }
 
+  std::vector<Found> found_;
   std::vector<std::uint64_t> keys_;
 };
 

@@ -18,10 +18,12 @@ BRUSHFIRE_HD inline bool should_burst(const Progress& now, const Terms& terms) {
          now.small_rounds >= terms.tuning.burst_after;
 }
 
+/// What lies past the limit stays in the pile. So does the last level, but by weight the limit itself may
+/// have arcs of weight zero.
 BRUSHFIRE_HD inline Turn burst_turn(const Progress& now, const Terms& terms) {
-  return turn_of(Step::kBurst, now,
-                 {now.least, now.least, key_above(now.least, now.burst_width, terms), false},
-                 now.burst_width);
+  std::uint64_t high = key_above(now.least, now.burst_width, terms);
+  if (high > now.limit) high = terms.weighted ? now.limit + 1 : now.limit;
+  return turn_of(Step::kBurst, now, {now.least, now.least, high, false}, now.burst_width);
 }
 
 /// Whether a round's hubs have so many arcs that it leaves them unexpanded and hands over.

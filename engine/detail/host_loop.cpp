@@ -9,8 +9,6 @@ namespace brushfire::detail {
 
 bool Run::step() {
   const Terms& terms = workspace_.terms();
-  if (terms.monotone && !options_.targets.empty())
-    progress_.limit = std::min(progress_.limit, farthest_target());
   const Turn turn = choose_turn(progress_, terms);
   if (turn.step == Step::kDone) {
     if (progress_.rounds == 0) workspace_.wait();  // no round has waited for the reset
@@ -27,15 +25,17 @@ bool Run::step() {
 void Run::take(const Turn& turn) {
   const Terms& terms = workspace_.terms();
   std::uint64_t rounds = terms.stepped ? 1 : kRoundsPerLaunch;
-  if (!terms.monotone) {
-    rounds = std::min(rounds, next_watch_ - progress_.rounds);
-  } else if (!options_.targets.empty()) {
-    rounds = std::min(rounds, progress_.rounds / kRoundsPerTargetCheck + 1);
-  }
+  if (!terms.monotone) rounds = std::min(rounds, next_watch_ - progress_.rounds);
   progress_.pause_at = progress_.rounds + rounds;
   workspace_.set_extent(false, 0);  // in case the turn throws
   steps_.take(turn, progress_, trace_);
   workspace_.set_extent(progress_.local, progress_.examined);
+  // A resident kernel looks at the targets itself.
+  if (terms.staged || workspace_.prepared().backend == Backend::kCpu) watch_targets();
+}
+
+void Run::watch_targets() {
+  if (workspace_.scratch().target_count > 0) progress_.limit = std::min(progress_.limit, farthest_target());
 }
 
 std::uint64_t Run::farthest_target() const { return std::ranges::max(workspace_.keys_of(options_.targets)); }
@@ -46,8 +46,9 @@ void Run::watch_for_a_stall() {
   const std::uint64_t least =
       progress_.form == Form::kQueue ? std::min(progress_.least, progress_.window.high) : progress_.least;
   const bool stalled = least <= std::exchange(watched_least_, least);
+  const double cost = kWatchArcCost * as_real(std::min(progress_.examined, workspace_.terms().graph.arcs));
   next_watch_ = 2 * progress_.rounds;
-  if (stalled && !done()) steps_.watch(so_far(), false);
+  if (stalled && !done() && stopwatch_.milliseconds() >= cost) steps_.watch(so_far(), false);
 }
 
 std::vector<Vertex> Run::frontier() const {
@@ -74,15 +75,18 @@ void Run::seed(std::span<const Vertex> vertices, std::uint64_t key) {
   const std::span<const Seed> joining(seeds.begin(), std::partition(seeds.begin(), seeds.end(), joins));
   workspace_.seed(seeds, joining.size(), steps_.arrays(progress_), progress_.vertices);
   record_seeds(progress_, joining.size(), workspace_.arcs_of(joining), key, terms);
+  watch_targets();
 }
 
-Traversal Run::so_far() const { return {workspace_, {progress_.rounds, progress_.calls, {}}, false}; }
+Traversal Run::so_far() const {
+  return {workspace_, {progress_.rounds, progress_.calls, {}}, workspace_.terms().unreached, false};
+}
 
 Traversal Run::finish() {
   const Terms& terms = workspace_.terms();
   if (!terms.monotone && done()) steps_.watch(so_far(), true);
-  const std::uint64_t limit =
-      options_.targets.empty() ? terms.limit : std::min(terms.limit, farthest_target());
+  std::uint64_t limit = std::min(terms.limit, progress_.limit);
+  if (!terms.monotone && !options_.targets.empty()) limit = std::min(limit, farthest_target());
   const auto trim = [&](Vertex* parents) {
     workspace_.sweep(Trim{workspace_.keys(), limit, terms.unreached, parents}, workspace_.local());
   };
@@ -91,7 +95,7 @@ Traversal Run::finish() {
   if (terms.monotone && limit < terms.limit) trim(workspace_.scratch().parents);
   if (terms.options.parents) link_parents();
   if (!terms.monotone && limit < terms.unreached) trim(nullptr);
-  return {workspace_, {progress_.rounds, progress_.calls, std::move(trace_)}, true};
+  return {workspace_, {progress_.rounds, progress_.calls, std::move(trace_)}, limit, true};
 }
 
 /// Strict levels name parents as they go. Where labels may be corrected, parents are found afterwards, which

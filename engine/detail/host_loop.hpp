@@ -57,6 +57,7 @@ class Run {
  private:
   void take(const Turn& turn);
   [[nodiscard]] std::uint64_t farthest_target() const;
+  void watch_targets();
   void watch_for_a_stall();
   void link_parents();
 
@@ -65,6 +66,7 @@ class Run {
   const Options& options_;
   Progress progress_;
   std::vector<Round> trace_;
+  Stopwatch stopwatch_;
   std::uint64_t next_watch_ = kFirstWatch;
   std::uint64_t watched_least_ = 0;
 };

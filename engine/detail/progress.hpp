@@ -66,6 +66,7 @@ struct Terms {
   std::uint64_t limit;      ///< The key of `Options::max_distance`, or else `unreached`.
   std::uint64_t unreached;  ///< The key of an unreached vertex, and the `high` of a window with no bound.
   std::uint64_t small_arcs;
+  std::uint64_t local_arcs;
   std::uint64_t burst_limit;  ///< The arcs at which a burst hands over.
   std::uint64_t burst_arcs;   ///< The arcs that a burst's round should examine.
   std::uint64_t pile_capacity;

@@ -8,8 +8,7 @@
 #include <limits>
 #include <type_traits>
 
-// A rule is an operator as the steps see it: what key an arc offers to its target. An offer above `limit`
-// is no offer, which is how a traversal keeps within a radius.
+// A rule is an operator as the steps see it: what key an arc offers to its target.
 namespace brushfire::detail {
 
 enum class RuleKind : std::uint32_t { kDiscover, kRelax, kAdvance };
@@ -32,7 +31,6 @@ struct DiscoverRule {
   static constexpr Key kUnreached = ~Key{0};
 
   Operator op;
-  Key limit = kUnreached;
 
   [[nodiscard]] RuleTraits traits() const {
     return {kKind, KeyFormat::of<Key>(false), 0, {true, true}, false};
@@ -52,7 +50,7 @@ struct DiscoverRule {
   }
 
   [[nodiscard]] BRUSHFIRE_HD Key offer(Vertex from, Key key, Vertex to, Label /*weight*/) const {
-    return key < limit && admits(from, to) ? key + 1 : kUnreached;
+    return admits(from, to) ? key + 1 : kUnreached;
   }
 };
 
@@ -78,7 +76,7 @@ struct RelaxRule {
   static constexpr Key kUnreached = static_cast<Key>(KeyFormat::of<Label>(kHighestWins).unreached());
 
   Operator op;
-  Key limit = kUnreached;
+  Key limit = kUnreached;  ///< A higher offer is no offer, which keeps a traversal within its radius.
 
   [[nodiscard]] RuleTraits traits() const {
     using Limits = std::numeric_limits<Label>;
@@ -117,7 +115,6 @@ struct AdvanceRule {
   static constexpr Key kUnreached = ~Key{0};
 
   Operator op;
-  Key limit = kUnreached;
 
   [[nodiscard]] RuleTraits traits() const {
     return {kKind, KeyFormat::of<Key>(false), 0, {true, true}, kReadsWeights};

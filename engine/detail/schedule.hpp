@@ -37,7 +37,7 @@ BRUSHFIRE_HD inline bool is_past_limit(const Progress& now, const Terms& terms) 
 /// Flags pay only while a traversal is small, and has taken no step that reads every vertex.
 BRUSHFIRE_HD inline bool stays_local(const Progress& now, const Turn& turn, const Terms& terms) {
   const bool queues = turn.step == Step::kBurst || (turn.step == Step::kPush && !turn.compact);
-  return now.local && queues && now.examined + (now.form == Form::kQueue ? now.arcs : 0) <= terms.small_arcs;
+  return now.local && queues && now.examined + (now.form == Form::kQueue ? now.arcs : 0) <= terms.local_arcs;
 }
 
 /// The one place where a step is chosen.

@@ -18,6 +18,9 @@ struct Scratch {
   DoubleBuffer<Word> bitmaps;
   DoubleBuffer<void> piles;
   Touched touched;
+  /// Those at which the traversal can stop early.
+  const Vertex* targets = nullptr;
+  std::uint64_t target_count = 0;
 
   // Only for staged rounds.
   DoubleBuffer<Vertex> far;

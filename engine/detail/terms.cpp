@@ -122,6 +122,8 @@ Terms make_terms(const Prepared& prepared, const Tuning& tuning, const Options& 
   terms.weighted = rule.kind == RuleKind::kRelax;
   terms.small_arcs = static_cast<std::uint64_t>(
       std::max(tuning.small_arcs, tuning.small_share * as_real(prepared.profile.vertices)));
+  terms.local_arcs =
+      static_cast<std::uint64_t>(tuning.local_arcs + tuning.local_share * as_real(prepared.profile.vertices));
   terms.burst_limit = static_cast<std::uint64_t>(tuning.burst_until * as_real(terms.small_arcs));
   terms.burst_arcs =
       static_cast<std::uint64_t>((terms.weighted ? tuning.burst_arcs : tuning.burst_arcs_by_hops) * workers);

@@ -11,6 +11,10 @@ struct Tuning {
   /// than its barriers, or than one sweep over the labels.
   double small_arcs;
   double small_share;
+  /// A traversal flags what it touches until it has examined this many arcs, and this share of the vertex
+  /// count. By then it has cost about as much as a sweep over all the labels.
+  double local_arcs;
+  double local_share;
   /// Small rounds in a row that announce a long, thin traversal. Low-diameter graphs end sooner.
   double burst_after;
   /// A burst hands over once its pile has this many times the arcs of a small round.
@@ -56,6 +60,8 @@ struct Tuning {
 inline constexpr Tuning kGpuTuning{
     .small_arcs = 1 << 17,
     .small_share = 1.0 / 8,
+    .local_arcs = 1 << 15,
+    .local_share = 1.0 / 512,
     .burst_after = 12,
     .burst_until = 8,
     .burst_arcs = 64,
@@ -81,6 +87,8 @@ inline constexpr Tuning kGpuTuning{
 inline constexpr Tuning kCpuTuning{
     .small_arcs = 1 << 14,
     .small_share = 1.0 / 16,
+    .local_arcs = 1 << 15,
+    .local_share = 1.0 / 64,
     .burst_after = 12,
     .burst_until = 8,
     .burst_arcs = 8192,
@@ -130,12 +138,12 @@ inline constexpr std::uint32_t kSmallPile = 1 << 18;
 /// A resident kernel returns to the host loop after this many rounds, which bounds its trace and its time.
 inline constexpr std::uint32_t kRoundsPerLaunch = 2048;
 
-/// With targets, it returns after one more round for each of these that have run: so it overshoots by an
-/// eighth.
-inline constexpr std::uint32_t kRoundsPerTargetCheck = 8;
-
 /// Where labels may never converge, progress is first noted after this many rounds, and then at each
 /// doubling.
 inline constexpr std::uint32_t kFirstWatch = 16;
+
+/// A watch may pass over the reached arcs on the host, at about this many milliseconds each. None comes
+/// before the traversal has itself taken as long.
+inline constexpr double kWatchArcCost = 10e-6;
 
 }  // namespace brushfire::detail

@@ -18,6 +18,12 @@ Progress Workspace::begin(std::span<const Vertex> sources, const Options& option
   if (!was_local && last.options.parents) parents_clear_ = false;
   const bool parents_were_clear = std::exchange(parents_clear_, false);
   reserve_scratch();
+  if (terms_.monotone && !options.targets.empty()) {
+    auto* targets = reserve<Vertex>(targets_, options.targets.size());
+    send(targets, options.targets.data(), options.targets.size_bytes());
+    scratch_.targets = targets;
+    scratch_.target_count = options.targets.size();
+  }
 
   Clear clear{scratch_, keys(), terms_.unreached};
   clear.arrays.parents = parents_were_clear ? static_cast<Vertex*>(parents_.memory.get()) : nullptr;
@@ -55,35 +61,6 @@ void Workspace::keep_only_roots() {
   }
   sweep(ClearParents{scratch_.parents}, local_);
   plant({scratch_, keys(), nullptr, 0, nullptr}, seeds_);
-}
-
-std::span<const Found> Workspace::reached() {
-  found_.clear();
-  if (local_ && list_touched(found_)) {
-    if (!std::ranges::is_sorted(found_, {}, &Found::vertex)) std::ranges::sort(found_, {}, &Found::vertex);
-  } else {
-    list_all(found_);
-  }
-  return found_;
-}
-
-void Workspace::list_all(std::vector<Found>& found) const {
-  const Vertex vertices = graph().vertices;
-  const auto on_host = [&](void* array, std::size_t bytes) {
-    if (array == nullptr || prepared_.backend == Backend::kCpu)
-      return Array(std::span(static_cast<std::byte*>(array), array == nullptr ? 0 : bytes));
-    const Array<std::byte> copied(bytes);
-    copy(copied.data(), array, bytes);
-    return copied;
-  };
-  const auto key_bytes = on_host(scratch_.labels, vertices * terms_.format.bytes());
-  const auto parent_bytes = on_host(scratch_.parents, vertices * sizeof(Vertex));
-  const KeyArray labels{key_bytes.data(), keys().wide};
-  const auto* parents = reinterpret_cast<const Vertex*>(parent_bytes.data());
-  for (Vertex vertex = 0; vertex < vertices; ++vertex) {
-    if (labels[vertex] != terms_.unreached)
-      found.push_back({vertex, parents != nullptr ? parents[vertex] : kNoVertex, labels[vertex]});
-  }
 }
 
 Word* Workspace::visited_in(const Scratch& arrays) const {

@@ -54,7 +54,7 @@ class Workspace {
   /// Runs `follow_parents` into `Scratch::queues.out`.
   virtual Vertex trace_back(Vertex target) = 0;
   /// The reached vertices in ascending order, until the next call.
-  std::span<const Found> reached();
+  virtual std::span<const Found> reached() = 0;
 
   [[nodiscard]] const Prepared& prepared() const { return prepared_; }
   [[nodiscard]] const GraphView& graph() const { return prepared_.view; }
@@ -96,26 +96,24 @@ class Workspace {
   /// it.
   virtual void reset(const Clear* clear) = 0;
   virtual void plant(const Plant& plant, std::span<const Seed> seeds) = 0;
-  /// Lists the reached vertices among those touched, in any order. It may decline if they are many.
-  virtual bool list_touched(std::vector<Found>& found) = 0;
+  /// Copies from the host, and need not wait for the backend.
+  virtual void send(void* to, const void* from, std::size_t bytes) const = 0;
 
   void* reserve_bytes(Buffer& buffer, std::size_t bytes);
   void reserve_scratch();
   [[nodiscard]] Word* visited_in(const Scratch& arrays) const;
-  void list_all(std::vector<Found>& found) const;
 
   const Prepared& prepared_;
   Terms terms_{};
   Scratch scratch_;
   std::vector<Seed> seeds_;
   std::vector<Vertex> seed_vertices_;
-  std::vector<Found> found_;
   bool local_ = false;
   bool parents_clear_ = false;  ///< No vertex has a parent, unless it is flagged as touched.
   std::uint64_t examined_ = 0;
   std::uint64_t serial_ = 0;
   std::uint64_t bytes_ = 0;
-  Buffer labels_, parents_, touched_words_, touched_pages_, far_marks_, arc_flags_;
+  Buffer labels_, parents_, targets_, touched_words_, touched_pages_, far_marks_, arc_flags_;
   std::array<Buffer, 2> queues_, bitmaps_, piles_, far_;
 };
 

@@ -55,8 +55,21 @@ struct ResidentMemory {
   BlockTally tally;
   Progress progress;
   Turn turn;
+  std::uint64_t farthest_target;
   std::uint64_t round_start;  ///< In nanoseconds; only when tracing.
 };
+
+/// Called by the whole grid, after a round: lowers each block's limit to the key of the farthest target.
+template <class Rule>
+__device__ void watch_targets(const Job<Rule>& job, std::uint64_t& farthest, Progress& progress) {
+  if (threadIdx.x == 0) farthest = 0;
+  __syncthreads();  // it is cleared
+  for (std::uint64_t i = threadIdx.x; i < job.scratch.target_count; i += blockDim.x)
+    atomicMax(reinterpret_cast<unsigned long long*>(&farthest),
+              __ldcg(job.labels() + job.scratch.targets[i]));
+  cooperative_groups::this_grid().sync();  // all blocks have read the same keys
+  if (threadIdx.x == 0) progress.limit = std::min(progress.limit, farthest);
+}
 
 /// Runs `first`, and then each turn that the schedule chooses, until the pause or one that `Kind` cannot run.
 /// Every block keeps its own copy of the schedule; they agree, since they read the same tallies.
@@ -85,9 +98,13 @@ __global__ void __launch_bounds__(kBlockThreads, 1)
                       as_real(now - memory.round_start) / 1000};
       memory.round_start = now;
     }
+    if (job.scratch.target_count > 0) watch_targets(job, memory.farthest_target, memory.progress);
     if (threadIdx.x == 0) {
       record(memory.progress, memory.turn, memory.tally.total, job.terms);
       memory.turn = choose_turn(memory.progress, job.terms);
+      // A push keeps within the limit through the rule, which only the host can change.
+      if (Rule::kWeighted && memory.turn.step == Step::kPush && memory.progress.limit < start.limit)
+        memory.turn = done();
     }
     __syncthreads();  // the next turn is known
   }

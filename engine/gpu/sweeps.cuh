@@ -82,15 +82,72 @@ static __global__ void follow_route(Scratch arrays, Vertex vertices, Vertex targ
   *length = follow_parents(arrays.parents, vertices, target, arrays.queues.out);
 }
 
-static __global__ void list_found(Scratch arrays, KeyArray keys, std::uint64_t unreached, Vertex vertices,
-                                  Queue<Found> list) {
-  for_each_vertex(arrays.touched, true, vertices, [&](bool exists, Vertex vertex) {
-    const Found found{vertex, arrays.parents != nullptr ? arrays.parents[vertex] : kNoVertex, keys[vertex]};
-    const bool reached = exists && found.key != unreached;
-    const unsigned lanes = ballot(reached);
-    const std::uint64_t first = from_lane(lane() == 0 ? fetch_add(list.size, __popc(lanes)) : 0, 0);
-    if (reached && first + rank_in(lanes) < list.capacity) list.items[first + rank_in(lanes)] = found;
-  });
+struct Listing {
+  Scratch arrays;
+  KeyArray keys;
+  std::uint64_t unreached;
+  Vertex vertices;
+  bool local;
+};
+
+/// Called by a whole warp: calls `visit(vertex, key, rank)` for the reached vertices of a page, and returns
+/// how many.
+template <class Visit>
+__device__ Vertex for_each_found(const Listing& from, Vertex page, Visit&& visit) {
+  Vertex count = 0;
+  for (unsigned words = words_to_visit(from.arrays.touched, from.local, page); words != 0;
+       words &= words - 1) {
+    const Vertex vertex = page * kPageVertices + (__ffs(static_cast<int>(words)) - 1) * kWordBits + lane();
+    const std::uint64_t key = vertex < from.vertices ? from.keys[vertex] : from.unreached;
+    const unsigned lanes = ballot(key != from.unreached);
+    if (key != from.unreached) visit(vertex, key, count + rank_in(lanes));
+    count += __popc(lanes);
+  }
+  return count;
+}
+
+// The reached vertices are listed in order by three kernels: count each page's, sum the counts, and write.
+
+static __global__ void count_found(Listing from, Vertex* counts) {
+  for (Vertex page = thread_in_grid() / kLanes; page < Touched::pages_for(from.vertices);
+       page += warps_in_grid()) {
+    const Vertex count = for_each_found(from, page, [](Vertex, std::uint64_t, Vertex) {});
+    if (lane() == 0) counts[page] = count;
+  }
+}
+
+/// One block of `kBlockThreads` turns the counts into places. Each warp takes a stretch.
+static __global__ void place_pages(Vertex* counts, Vertex pages, std::uint64_t* total) {
+  auto& sums = block_shared<Vertex[kBlockWarps]>();
+  const Vertex stretch = ceil_div(pages, kBlockThreads) * kLanes;
+  const Vertex first = warp_in_block() * stretch + lane();
+  Vertex sum = 0;
+#pragma unroll 8
+  for (Vertex page = first; page < first + stretch; page += kLanes) sum += page < pages ? counts[page] : 0;
+  sum = warp_sum(sum);
+  if (lane() == 0) sums[warp_in_block()] = sum;
+  __syncthreads();  // all sums are in
+  Vertex place = warp_sum(lane() < warp_in_block() ? sums[lane()] : 0);
+  if (threadIdx.x == kBlockThreads - 1) *total = place + sum;
+  for (Vertex page = first; sum != 0 && page < first + stretch; page += kLanes) {
+    const Vertex own = page < pages ? counts[page] : 0;
+    const Vertex end = place + warp_inclusive_sum(own);
+    if (own != 0) counts[page] = end - own;
+    place = from_lane(end, kLanes - 1);
+  }
+}
+
+/// Writes the entries whose places start at `first`, as many as `list` holds.
+static __global__ void write_found(Listing from, const Vertex* places, std::uint64_t first, Found* list,
+                                   std::uint64_t capacity) {
+  const Vertex* parents = from.arrays.parents;
+  for (Vertex page = thread_in_grid() / kLanes; page < Touched::pages_for(from.vertices);
+       page += warps_in_grid()) {
+    for_each_found(from, page, [&](Vertex vertex, std::uint64_t key, Vertex rank) {
+      const std::uint64_t place = places[page] + rank - first;
+      if (place < capacity) list[place] = {vertex, parents != nullptr ? parents[vertex] : kNoVertex, key};
+    });
+  }
 }
 
 }  // namespace brushfire::detail::gpu

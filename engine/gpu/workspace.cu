@@ -101,18 +101,37 @@ Vertex DeviceWorkspace::trace_back(Vertex target) {
   return static_cast<Vertex>(mailbox()->vertices);
 }
 
-/// The host sorts the list, so past a small share of the vertices it is quicker to download them all.
-bool DeviceWorkspace::list_touched(std::vector<Found>& found) {
+/// Kernels write the list straight to pinned memory; a long one, in several pieces.
+std::span<const Found> DeviceWorkspace::reached() {
+  constexpr std::uint64_t kFirstPiece = 1 << 14;
+  constexpr std::uint64_t kLaterPiece = 1 << 20;
   const DeviceScope device(prepared().device_number);
-  const std::uint64_t capacity = std::max<std::uint64_t>(graph().vertices / 64, 4096);
-  auto* size = reserve<std::uint64_t>(found_size_, 1);
-  const Queue<Found> list{reserve_pinned<Found>(pinned_found_, capacity), size, capacity};
-  stream_.zero(size, sizeof(*size));
-  launch(list_found, local_shape(), stream_, scratch(), keys(), terms().unreached, graph().vertices, list);
-  copy(&mailbox()->vertices, size, sizeof(*size));
-  if (mailbox()->vertices > capacity) return false;
-  found.assign(list.items, list.items + mailbox()->vertices);
-  return true;
+  const Listing from{scratch(), keys(), terms().unreached, graph().vertices, local()};
+  const Vertex pages = Touched::pages_for(from.vertices);
+  auto* places = reserve<Vertex>(page_places_, pages);
+  std::uint64_t& total = mailbox()->vertices;
+  const auto piece_at = [&](std::uint64_t first, std::uint64_t capacity) {
+    auto* list = reserve_pinned<Found>(pinned_found_, capacity);
+    launch(write_found, local_shape(), stream_, from, places, first, list, capacity);
+    stream_.wait();
+    return std::span<const Found>(list, std::min(capacity, total - first));
+  };
+  launch(count_found, local_shape(), stream_, from, places);
+  launch(place_pages, {1, kBlockThreads, kBlockWarps * sizeof(Vertex)}, stream_, places, pages, &total);
+  const std::span<const Found> first = piece_at(0, kFirstPiece);
+  if (first.size() == total) return first;
+  found_.assign(first.begin(), first.end());
+  found_.reserve(total);
+  while (found_.size() < total) {
+    const std::span<const Found> piece = piece_at(found_.size(), kLaterPiece);
+    found_.insert(found_.end(), piece.begin(), piece.end());
+  }
+  return found_;
+}
+
+void DeviceWorkspace::send(void* to, const void* from, std::size_t bytes) const {
+  const DeviceScope device(prepared().device_number);
+  stream_.copy(to, from, bytes);
 }
 
 Shape DeviceWorkspace::resident_shape(const void* kernel, std::size_t shared_bytes) {

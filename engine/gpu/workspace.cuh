@@ -27,6 +27,7 @@ class DeviceWorkspace final : public Workspace {
   bool sweep(const Sweep& sweep, bool local) override;
   std::span<const std::uint64_t> keys_of(std::span<const Vertex> vertices) override;
   Vertex trace_back(Vertex target) override;
+  std::span<const Found> reached() override;
 
   void clear_tallies() const;
 
@@ -52,7 +53,7 @@ class DeviceWorkspace final : public Workspace {
   [[nodiscard]] unsigned workers() const override { return blocks_ * kBlockWarps; }
   void reset(const Clear* clear) override;
   void plant(const Plant& plant, std::span<const Seed> seeds) override;
-  bool list_touched(std::vector<Found>& found) override;
+  void send(void* to, const void* from, std::size_t bytes) const override;
 
   /// Grows a buffer of pinned memory, which the stream must have finished with.
   template <class T>
@@ -62,9 +63,10 @@ class DeviceWorkspace final : public Workspace {
 
   unsigned blocks_;
   std::vector<const void*> checked_kernels_;
+  std::vector<Found> found_;
   std::shared_ptr<void> mailbox_;
   Buffer pinned_seeds_, pinned_keys_, pinned_found_;
-  Buffer tallies_, chunks_, found_size_, trace_, multisplit_, sort_;
+  Buffer tallies_, chunks_, page_places_, trace_, multisplit_, sort_;
   Stream stream_;  // last, so that it is waited for before the buffers go
 };
 

@@ -57,20 +57,24 @@ Pool current_pool() {
   return stock().pools[device];
 }
 
-std::shared_ptr<void> allocate_between(std::size_t bytes, cudaStream_t first, cudaStream_t last) {
+/// "Not ready" is no error, and leaves none behind.
+bool default_stream_is_idle() {
+  const cudaError_t status = cudaStreamQuery(cudaStreamLegacy);
+  if (status != cudaErrorNotReady) release(status);
+  return status == cudaSuccess;
+}
+
+void* allocate_in_order(std::size_t bytes, cudaStream_t stream) {
   void* memory = nullptr;
   const cudaError_t status =
-      cudaMallocFromPoolAsync(&memory, bytes == 0 ? 1 : bytes, current_pool().handle, first);
+      cudaMallocFromPoolAsync(&memory, bytes == 0 ? 1 : bytes, current_pool().handle, stream);
   if (status == cudaErrorMemoryAllocation) {
     cudaGetLastError();
     throw ResourceError("out of GPU memory: " + std::to_string((bytes >> 20) + 1) +
                         " MiB more are needed, and " + std::to_string(free_bytes() >> 20) + " MiB are free");
   }
   check(status, "allocating memory");
-  return {memory, [device = current_device(), last](void* held) {
-            const DeviceScope scope(device);
-            release(cudaFreeAsync(held, last));
-          }};
+  return memory;
 }
 
 }  // namespace
@@ -105,9 +109,10 @@ std::optional<int> device_of(const void* address) {
 }
 
 std::size_t free_bytes() {
-  // A pool gives back what was freed only when a stream is waited for.
+  // A pool gives back what was freed only once its stream has been waited for.
   const Pool pool = current_pool();
-  check(cudaStreamSynchronize(pool.stream), "measuring its memory");
+  check(cudaStreamSynchronize(default_stream_is_idle() ? cudaStreamLegacy : pool.stream),
+        "measuring its memory");
   check(cudaMemPoolTrimTo(pool.handle, 0), "measuring its memory");
   std::size_t free = 0;
   std::size_t total = 0;
@@ -116,13 +121,23 @@ std::size_t free_bytes() {
 }
 
 std::shared_ptr<void> allocate_device(std::size_t bytes, cudaStream_t stream) {
-  return allocate_between(bytes, stream, stream);
+  const int device = current_device();
+  return {allocate_in_order(bytes, stream), [device, stream](void* held) {
+            const DeviceScope scope(device);
+            release(cudaFreeAsync(held, stream));
+          }};
 }
 
 std::shared_ptr<void> allocate_lasting(std::size_t bytes) {
-  cudaStream_t stream = current_pool().stream;
-  auto memory = allocate_between(bytes, stream, cudaStreamLegacy);
-  check(cudaStreamSynchronize(stream), "allocating memory");
+  const int device = current_device();
+  cudaStream_t own = current_pool().stream;
+  std::shared_ptr<void> memory(allocate_in_order(bytes, own), [device, own](void* held) {
+    const DeviceScope scope(device);
+    if (!default_stream_is_idle()) return release(cudaFreeAsync(held, cudaStreamLegacy));
+    release(cudaFreeAsync(held, own));
+    release(cudaStreamSynchronize(own));  // which gives the memory back to the driver
+  });
+  check(cudaStreamSynchronize(own), "allocating memory");
   return memory;
 }
 

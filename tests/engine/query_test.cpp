@@ -240,6 +240,12 @@ TEST_P(Repeats, AllocateNothingAndTouchOnlyTheNeighbourhood) {
   EXPECT_EQ(context.detail().bytes(), bytes);
 }
 
+TEST_P(Repeats, ListALargeResultInOrder) {
+  Context context(prepared(make_graph(star(1'200'000), Symmetry::kDirected, Weighing::kUnit, random_)));
+  const Paths paths = bfs(context, 0, {.parents = true});
+  expect_same_forms(paths, std::get<Array<std::int64_t>>(paths.distances()), paths.parents());
+}
+
 TEST_P(Repeats, AnswerSeveralThreadsAtOnce) {
   const PreparedGraph graph = town(60);
   std::vector<std::jthread> threads;

@@ -29,6 +29,7 @@ Terms expander(bool weighted) {
   terms.tuning = kGpuTuning;
   terms.limit = terms.unreached = ~std::uint32_t{0};
   terms.monotone = true;
+  terms.local_arcs = 1000;
   terms.small_arcs = 2 * kMillion;
   terms.burst_limit = 8 * kMillion;
   terms.burst_arcs = kMillion / 2;

@@ -18,6 +18,7 @@ namespace brushfire::test {
 /// Thresholds under which small graphs take the turns that large ones take by default.
 inline void like_large(detail::Tuning& tuning) {
   tuning.small_arcs = 16;
+  tuning.local_arcs = 400;
   tuning.small_share = 1.0 / 64;
 }
 
