@@ -1,0 +1,34 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+if(NOT DEFINED BRUSHFIRE_MPI)
+  find_package(MPI 3 COMPONENTS CXX)
+endif()
+option(BRUSHFIRE_MPI "Build brushfire-mpi and its library" ${MPI_CXX_FOUND})
+if(BRUSHFIRE_TESTS AND COMMAND brushfire_test AND NOT BRUSHFIRE_MPI)
+  add_test(NAME Mpi.NeedsMpi COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: built without MPI")
+  set_tests_properties(Mpi.NeedsMpi PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
+endif()
+if(NOT BRUSHFIRE_MPI)
+  return()
+endif()
+find_package(MPI 3 REQUIRED COMPONENTS CXX)
+
+brushfire_layer(distributed search.cpp validator.cpp detail/engine.cpp detail/group.cpp detail/parents.cpp
+                detail/part.cpp load/binary.cpp load/deal.cpp load/load.cpp)
+target_link_libraries(brushfire_distributed PUBLIC
+  brushfire_algorithms brushfire_loaders brushfire_validator MPI::MPI_CXX)
+set_source_files_properties(detail/engine.cpp PROPERTIES COMPILE_DEFINITIONS BRUSHFIRE_MPI_GPU=$<BOOL:${BRUSHFIRE_CUDA}>)
+if(BRUSHFIRE_CUDA)
+  target_sources(brushfire_distributed PRIVATE detail/device.cu)
+endif()
+
+add_executable(brushfire_mpi_command command/main.cpp command/root.cpp)
+set_target_properties(brushfire_mpi_command PROPERTIES
+  OUTPUT_NAME brushfire-mpi RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_link_libraries(brushfire_mpi_command PRIVATE brushfire_cli brushfire_distributed)
+
+# These only direct the work, and take long to optimise.
+set_source_files_properties(search.cpp command/main.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
+if(BRUSHFIRE_TESTS AND COMMAND brushfire_test)
+  add_subdirectory(tests)
+endif()

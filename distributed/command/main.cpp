@@ -1,0 +1,276 @@
+// brushfire-mpi: `bfs`, `sssp` and `bench` on the ranks of an MPI job. Only rank 0 prints and writes.
+#include "root.hpp"
+
+#include <brushfire/cli/console.hpp>
+#include <brushfire/cli/graph_input.hpp>
+#include <brushfire/cli/results.hpp>
+#include <brushfire/cli/search.hpp>
+#include <brushfire/distributed/detail/part.hpp>
+#include <brushfire/distributed/validator.hpp>
+#include <brushfire/loaders/io/message.hpp>
+
+#include <omp.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
+namespace brushfire::cli::mpi {
+namespace {
+
+using detail::concat;
+using detail::refuse;
+using detail::mpi::Group;
+
+/// Ranks that may run on the same cores divide them, or each would start a thread for every core.
+void share_cores(Group& world) {
+  struct Place {
+    std::array<char, MPI_MAX_PROCESSOR_NAME> machine;
+    cpu_set_t cores;
+  } own{};
+  int length = 0;
+  MPI_Get_processor_name(own.machine.data(), &length);
+  sched_getaffinity(0, sizeof own.cores, &own.cores);
+  const auto sharers = std::ranges::count_if(world.gather(own), [&](Place other) {
+    CPU_AND(&other.cores, &other.cores, &own.cores);
+    return other.machine == own.machine && CPU_COUNT(&other.cores) > 0;
+  });
+  if (std::getenv("OMP_NUM_THREADS") == nullptr)
+    omp_set_num_threads(std::max(1, omp_get_max_threads() / std::max(1, static_cast<int>(sharers))));
+}
+
+/// The graph on all ranks, and the searches that the command line asks for.
+class Job {
+ public:
+  Job(const Arguments& arguments, const std::string& path, const SearchPlan& plan)
+      : arguments_(arguments),
+        plan_(plan),
+        loaded_(distributed::load_graph(
+            MPI_COMM_WORLD, path,
+            load_options(arguments, plan.metric == Metric::kHops ? Purpose::kHops : Purpose::kLengths))),
+        load_ms_(watch_.ms()) {}
+
+  [[nodiscard]] const distributed::LoadedGraph& loaded() const { return loaded_; }
+  [[nodiscard]] Group& group() const { return loaded_.graph.detail().layout.group(); }
+
+  struct Result {
+    distributed::Paths paths;
+    double ms;
+  };
+
+  Result search(std::span<const GlobalVertex> sources, std::span<const GlobalVertex> targets = {}) {
+    // From this meeting on an error is the library's, which all ranks throw, so all may reword it.
+    group().meet();
+    try {
+      if (!context_) context_.emplace(loaded_.graph, plan_.prepare);
+      const Stopwatch watch;
+      const auto search = plan_.metric == Metric::kHops ? distributed::bfs : distributed::sssp;
+      return {search(*context_, sources, plan_.options, targets), watch.ms()};
+    } catch (const InputError& error) {
+      refuse(loaded_.reading.name, ": ", error.what());
+    }
+  }
+
+  /// Keeps the first fault, if the plan is to validate.
+  void validate(const distributed::Paths& paths, const Distances& distances,
+                std::span<const GlobalVertex> sources, std::span<const GlobalVertex> targets = {}) {
+    if (!plan_.validate || fault_) return;
+    fault_ = find_fault(loaded_.graph, {plan_.metric, sources, targets, plan_.options.max_distance},
+                        distances, paths.parents().span(),
+                        [&](GlobalVertex vertex) { return distributed::spell(loaded_.ids, vertex); });
+  }
+
+  [[nodiscard]] std::optional<bool> valid() const {
+    return plan_.validate ? std::optional(!fault_) : std::nullopt;
+  }
+
+  [[nodiscard]] Setup setup(std::uint64_t bytes_exchanged) const {
+    return describe(loaded_, *context_, load_ms_, bytes_exchanged);
+  }
+
+  /// Lets the files appear unless there is a fault, and prints the report.
+  template <class Report>
+  void conclude(const Report& report, std::initializer_list<OutputFile*> files = {}) const {
+    if (group().rank() != 0) return;
+    cli::conclude(
+        arguments_, report, files,
+        fault_ ? std::optional(loaded_.reading.name + ": validation failed: " + *fault_) : std::nullopt);
+    const int cores = omp_get_num_procs();
+    if (report.setup.backend == Backend::kCpu && report.setup.arcs >= kAutoGpuArcs && cores <= 2 &&
+        std::cmp_greater(std::thread::hardware_concurrency(), 2 * cores * group().local_size())) {
+      tell("hint",
+           "each rank is bound to one core; 'mpirun --bind-to none' or 'srun --cpus-per-task N' gives it "
+           "more");
+    }
+  }
+
+ private:
+  const Arguments& arguments_;
+  const SearchPlan& plan_;
+  Stopwatch watch_;
+  distributed::LoadedGraph loaded_;
+  double load_ms_;
+  std::optional<distributed::Context> context_;
+  std::optional<std::string> fault_;
+};
+
+struct Outputs {
+  std::unique_ptr<OutputFile> csv, trace;
+};
+
+void traverse(Job& job, const Arguments& arguments, const Outputs& outputs) {
+  const distributed::LoadedGraph& loaded = job.loaded();
+  const std::vector<GlobalVertex> sources = find_vertices(arguments, "source", loaded);
+  const std::vector<GlobalVertex> targets = find_vertices(arguments, "target", loaded);
+  const auto [paths, ms] = job.search(sources, targets);
+  const Distances distances = paths.distances();
+  job.validate(paths, distances, sources, targets);
+
+  Mentions mentions(loaded.ids);
+  std::vector<Route> routes;
+  bool stopped_early = !targets.empty();
+  for (const GlobalVertex target : targets) {
+    Route& route = routes.emplace_back(Route{mentions.add(target), paths.distance(target), {}});
+    for (const GlobalVertex vertex : paths.route(target)) route.vertices.push_back(mentions.add(vertex));
+    stopped_early = stopped_early && route.distance;
+  }
+  const Summary summary = summarize(loaded.graph, distances);
+  std::optional<double> output_ms;
+  if (job.valid() != false && arguments.has("output")) {
+    const Stopwatch watch;
+    const auto origins = arguments.has("nearest") ? std::optional(paths.origins()) : std::nullopt;
+    write_paths(outputs.csv.get(), loaded, distances, paths.parents().span(), origins);
+    output_ms = watch.ms();
+  }
+  if (job.valid() != false && outputs.trace) outputs.trace->write(as_json(paths.statistics().trace));
+  const VertexIds ids = mentions.ids();
+  job.conclude(TraversalReport{job.setup(paths.bytes_exchanged()), ids, summary, paths.statistics(), ms,
+                               output_ms, job.valid(), routes},
+               {outputs.csv.get(), outputs.trace.get()});
+  if (job.group().rank() == 0 && !stopped_early && !arguments.has("max-distance") &&
+      loaded.graph.directed() && 2 * summary.reached < loaded.graph.vertices()) {
+    tell("hint",
+         concat("the graph is directed, and only ", summary.reached, " of its ", loaded.graph.vertices(),
+                " vertices were reached; --undirected follows arcs both ways, and --reverse backwards"));
+  }
+}
+
+/// As in one process: a warm-up, the timed runs one after another, and a second pass for the answers.
+void bench(Job& job, const Arguments& arguments) {
+  const std::vector<GlobalVertex> sources = read_sources(arguments.text("sources"), job.loaded());
+  job.search({sources.data(), 1});
+  Mentions mentions(job.loaded().ids);
+  std::vector<BenchReport::Run> runs;
+  std::vector<std::uint64_t> bytes;
+  for (const GlobalVertex& source : sources) {
+    const auto [paths, ms] = job.search({&source, 1});
+    runs.push_back({mentions.add(source), ms, {}, paths.statistics().rounds});
+    bytes.push_back(paths.bytes_exchanged());
+  }
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    const distributed::Paths paths = job.search({&sources[run], 1}).paths;
+    const Distances distances = paths.distances();
+    runs[run].summary = summarize(job.loaded().graph, distances);
+    job.validate(paths, distances, {&sources[run], 1});
+  }
+  std::ranges::sort(bytes);
+  const VertexIds ids = mentions.ids();
+  job.conclude(BenchReport{job.setup(bytes[bytes.size() / 2]), ids, runs, job.valid()});
+}
+
+/// Refuses what it can before the graph is loaded.
+SearchPlan plan_of(const Arguments& arguments) {
+  const bool is_bench = arguments.command() == "bench";
+  const std::string& algorithm = is_bench ? arguments.operand(0) : arguments.command();
+  if (algorithm != "bfs" && algorithm != "sssp")
+    refuse("bench times bfs or sssp, not ", detail::quote(algorithm));
+  arguments.required(is_bench ? "sources" : "source");
+  if (arguments.has("report"))
+    refuse("--report draws the whole graph, which no rank has; --trace gives its rounds");
+  if (arguments.has("nearest") && !arguments.has("output"))
+    refuse("--nearest adds a column to the CSV, so it needs --output FILE");
+  const std::vector<OptionGroup> groups = with_input_options({});
+  for (const Option& option : groups.back().options) {
+    if (arguments.has(option.name))
+      refuse("--", option.name,
+             " is for an edge list, which ranks cannot share; give it to 'brushfire convert'");
+  }
+  load_options(arguments, Purpose::kHops);
+  return {arguments, algorithm == "bfs" ? Metric::kHops : Metric::kWeights};
+}
+
+void run(Group& world, const Arguments& arguments) {
+  Outputs outputs;
+  const SearchPlan plan = world.together([&] {
+    SearchPlan checked = plan_of(arguments);
+    if (world.rank() == 0) outputs = {open_output(arguments, "output"), open_output(arguments, "trace")};
+    return checked;
+  });
+  const bool is_bench = arguments.command() == "bench";
+  Job job(arguments, arguments.operand(is_bench ? 1 : 0), plan);
+  job.group().together([&] { is_bench ? bench(job, arguments) : traverse(job, arguments, outputs); });
+}
+
+std::vector<Command> commands(const std::function<void(const Arguments&)>& action) {
+  const auto options = [](bool hops) {
+    std::vector<OptionGroup> groups = traversal_options(hops);
+    groups.front().options.push_back({"nearest", "", "Add each vertex's nearest source to the CSV"});
+    groups.front().options.push_back({"report", "FILE", "Not available: it needs the whole graph"});
+    return groups;
+  };
+  std::vector<Command> all{{"bfs",
+                            {"GRAPH"},
+                            "Hops from the nearest source to each vertex",
+                            {"bfs graph.bfg --source 1"},
+                            options(true),
+                            action},
+                           {"sssp",
+                            {"GRAPH"},
+                            "Weighted distance from the nearest source to each vertex",
+                            {"sssp graph.bfg --source 1 --validate"},
+                            options(false),
+                            action},
+                           {"bench",
+                            {"bfs|sssp", "GRAPH"},
+                            "Time one traversal from each source in a list",
+                            {"bench bfs kron.bfg --sources sources.txt"},
+                            bench_options(),
+                            action}};
+  for (Command& command : all) {
+    command.program = "brushfire-mpi";
+    for (Option& option : command.groups.front().options) {
+      if (option.name == "validate") option.help = "Prove every distance and parent right, arc by arc";
+    }
+  }
+  return all;
+}
+
+void dispatch_on_all(Group& world, std::span<const char* const> words) {
+  // Rank 0 reads the words first, so that help is printed once.
+  const bool has_work = world.together([&] {
+    bool named = false;
+    if (world.rank() == 0) dispatch(commands([&](const Arguments&) { named = true; }), words);
+    share_cores(world);
+    return world.any(named);
+  });
+  if (has_work) dispatch(commands([&](const Arguments& arguments) { run(world, arguments); }), words);
+}
+
+}  // namespace
+}  // namespace brushfire::cli::mpi
+
+int main(int argc, char** argv) {
+  int granted = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &granted);
+  const int status = brushfire::cli::run_program([&] {
+    brushfire::detail::mpi::Group world(MPI_COMM_WORLD);
+    try {
+      brushfire::cli::mpi::dispatch_on_all(world, {argv + 1, argv + argc});
+    } catch (const std::exception&) {
+      if (world.rank() == 0) throw;  // all ranks have the same error, and one tells it
+    }
+  });
+  MPI_Finalize();
+  return status;
+}

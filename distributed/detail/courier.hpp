@@ -1,0 +1,245 @@
+#pragma once
+
+#include <brushfire/distributed/detail/border.hpp>
+#include <brushfire/distributed/detail/exchange.hpp>
+#include <brushfire/distributed/detail/passes.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace brushfire::detail::mpi {
+
+/// The exchange on one kind of machine. Ghosts leave the frontier as offers: each a key, and a vertex as its
+/// owner numbers it. Many ghosts of one level go as a bitmap instead, and stay, since their empty rows do
+/// nothing.
+template <class Machine>
+class Courier final : public Exchange {
+ public:
+  template <class... MachineArguments>
+  Courier(const Part& part, Workspace& workspace, MachineArguments&... arguments)
+      : part_(part),
+        layout_(part.layout),
+        workspace_(workspace),
+        machine_(arguments...),
+        border_(layout_, machine_),
+        homes_(machine_.adopt(layout_.homes())),
+        ghost_starts_(machine_.adopt(Array<const std::uint64_t>(std::span(layout_.ghost_starts())))),
+        queued_(allocate<Word>(layout_.first_ghost() / kWordBits)),
+        told_(allocate<Word>(mirrored_words())),
+        ends_(allocate<Entry<std::uint64_t>>(2)),
+        ghost_word_starts_(in_words(layout_.ghost_starts())),
+        mirrored_word_starts_(in_words(layout_.mirrored_starts())) {}
+
+  void begin() override {
+    const std::size_t offer_bytes = 2 * workspace_.terms().format.bytes();
+    if (offer_bytes > offer_bytes_) {
+      offer_bytes_ = 0;
+      outbox_.reset();
+      outbox_ = machine_.allocate(layout_.ghosts() * offer_bytes);
+      border_.buffer(offer_bytes);
+      machine_.reserve_transit(std::max<std::size_t>(layout_.ghosts(), layout_.mirrored().size()) *
+                               offer_bytes);
+      offer_bytes_ = offer_bytes;
+    }
+    has_told_ = false;
+    splits = 0;
+    if (workspace_.terms().weighted) clear_queued(nullptr, queued_.size());
+  }
+
+  Outcome deliver(const Turn& turn, const Scratch& arrays, const Tally& tally) override {
+    const bool wide = workspace_.keys().wide;
+    if (turn.step == Step::kBurst)
+      return wide ? after_burst<std::uint64_t>(arrays, tally) : after_burst<std::uint32_t>(arrays, tally);
+    if (!workspace_.terms().weighted) return after_level(turn, arrays, tally);
+    return wide ? after_window<std::uint64_t>(turn, arrays, tally)
+                : after_window<std::uint32_t>(turn, arrays, tally);
+  }
+
+  void collect_keys() override {
+    workspace_.keys().wide ? border_.collect(labels<std::uint64_t>())
+                           : border_.collect(labels<std::uint32_t>());
+  }
+
+  void spread_keys() override {
+    workspace_.keys().wide ? border_.spread(labels<std::uint64_t>())
+                           : border_.spread(labels<std::uint32_t>());
+  }
+
+  void spread_visited(const Scratch& arrays) override {
+    const bool first_time = !std::exchange(has_told_, true);
+    machine_.each(mirrored_words(),
+                  PackVisitedRows{arrays.bitmaps.in, border_.mirrored().data(), told_.data(), first_time});
+    machine_.exchange(layout_.group(), told_.data(), mirrored_word_starts_, ghost_words(arrays.bitmaps.in),
+                      sizeof(Word));
+  }
+
+  [[nodiscard]] std::uint64_t bytes() const override {
+    return layout_.ghosts() * (sizeof(Vertex) + offer_bytes_) +
+           layout_.mirrored().size() * (sizeof(Vertex) + offer_bytes_) +
+           (queued_.size() + told_.size()) * sizeof(Word);
+  }
+
+ private:
+  static Starts in_words(Starts starts) {
+    for (std::uint64_t& start : starts) start /= kWordBits;
+    return starts;
+  }
+
+  template <class T>
+  Array<T> allocate(std::size_t count) {
+    const auto memory = machine_.allocate(count * sizeof(T));
+    return Array<T>({static_cast<T*>(memory.get()), count}, memory);
+  }
+
+  template <class Key>
+  [[nodiscard]] Key* labels() const {
+    return static_cast<Key*>(workspace_.scratch().labels);
+  }
+  [[nodiscard]] std::size_t mirrored_words() const { return layout_.mirrored().size() / kWordBits; }
+  [[nodiscard]] Word* ghost_words(Word* bitmap) const { return bitmap + layout_.first_ghost() / kWordBits; }
+  /// Where rows serve as in-arcs, ghosts have none.
+  [[nodiscard]] bool reaches_ghosts(const Turn& turn) const {
+    return turn.step != Step::kPull || part_.local.directed();
+  }
+
+  void clear_queued(const Vertex* queue, std::uint64_t size) {
+    const bool by_words = size >= queued_.size();
+    machine_.each(by_words ? queued_.size() : size, ClearQueued{by_words ? nullptr : queue, queued_.data()});
+  }
+
+  /// Runs a pass that appends to `list`, and counts what it adds into `tally`.
+  template <class Item, class Body>
+  void take(std::uint64_t count, const Body& body, List<Item>& list, Tally& tally) {
+    if (count == 0) return;
+    const Tally taken = machine_.tally(count, body, list);
+    tally[Tally::kVertices] += taken[Tally::kVertices] - std::exchange(list.size, taken[Tally::kVertices]);
+    tally[Tally::kArcs] += taken[Tally::kArcs];
+    tally[Tally::kLeast] = std::min(tally[Tally::kLeast], taken[Tally::kLeast]);
+  }
+
+  /// Groups `count` vertices from `queues.in` into `queues.out`, by `Destination`.
+  template <class Key>
+  Starts split(const Scratch& arrays, std::uint64_t count, Key sent_below) {
+    const auto ranks = static_cast<unsigned>(layout_.group().size());
+    if (count == 0) return Starts(ranks + 3);
+    ++splits;
+    return machine_.split(
+        {arrays.queues.in, count}, arrays.queues.out, ranks + 2,
+        Destination<Key>{ghost_starts_.data(), ranks, layout_.first_ghost(), labels<Key>(), sent_below});
+  }
+
+  /// Offers the ghosts that `split` has grouped to their owners, and takes what other ranks offer.
+  template <class Into, class Item>
+  void swap_offers(const Vertex* grouped, const Starts& buckets, Word* marks, const Into& into,
+                   List<Item>& list, Tally& tally) {
+    using Key = typename Into::Key;
+    auto* outbox = static_cast<Entry<Key>*>(outbox_.get());
+    auto* inbox = static_cast<Entry<Key>*>(border_.buffer(sizeof(Entry<Key>)));
+    Starts outgoing(buckets.begin() + 1, buckets.end() - 1);
+    for (std::uint64_t& start : outgoing) start -= buckets[1];
+    machine_.each(outgoing.back(), PackOffers<Key>{grouped + buckets[1], homes_.data(), layout_.first_ghost(),
+                                                   into.labels, marks, outbox});
+    const Starts incoming = machine_.exchange(layout_.group(), outbox, outgoing, inbox, sizeof(Entry<Key>));
+    take(incoming.back(), TakeOffers<Into>{inbox, into}, list, tally);
+  }
+
+  /// Trades the ghosts of a frontier for the rows that other ranks reached. `settled_below` is 0 but in a
+  /// refill.
+  template <class Into>
+  void swap_frontier(const Scratch& arrays, typename Into::Key settled_below, const Into& into,
+                     List<Vertex>& frontier, Tally& tally) {
+    const bool weighted = workspace_.terms().weighted;
+    const Starts buckets = split(arrays, frontier.size, settled_below);
+    tally[Tally::kVertices] = frontier.size = buckets[1];
+    tally[Tally::kBehindVertices] -= buckets.back() - buckets.end()[-2];
+    machine_.each(frontier.size, KeepRows<typename Into::Key>{arrays.queues.out, frontier.items,
+                                                              weighted ? queued_.data() : nullptr,
+                                                              into.labels, settled_below});
+    // Only a GPU keeps a frontier's marks between rounds.
+    const bool marked = weighted && workspace_.prepared().backend == Backend::kGpu;
+    swap_offers(arrays.queues.out, buckets, marked ? arrays.bitmaps.in : nullptr, into, frontier, tally);
+  }
+
+  /// Each piece of a split row is offered the best key of any, so that all are expanded in the same round.
+  template <class Into, class Item>
+  void join_pieces(const Into& into, List<Item>& list, Tally& tally) {
+    using Key = typename Into::Key;
+    if (!layout_.has_split_rows()) return;
+    const std::array<Key, 2> least = border_.least_of_ends(into.labels);
+    const std::array<Entry<Key>, 2> offers{{{0, least[0]}, {layout_.rows() - 1, least[1]}}};
+    auto* inbox = reinterpret_cast<Entry<Key>*>(ends_.data());
+    machine_.copy(inbox, offers.data(), sizeof offers);
+    take(std::min<Vertex>(layout_.rows(), 2), TakeOffers<Into>{inbox, into}, list, tally);
+  }
+
+  Outcome after_level(const Turn& turn, const Scratch& arrays, Tally tally) {
+    const std::uint64_t size = tally[Tally::kVertices];
+    if (turn.step == Step::kRefill) return {tally, size};
+    const IntoLevel into{labels<std::uint32_t>(), arrays.bitmaps.in, workspace_.graph().out,
+                         static_cast<std::uint32_t>(turn.window.high)};
+    const bool pull = turn.step == Step::kPull;
+    List<Vertex> frontier{arrays.queues.in, size, pull ? 0 : arrays.queue_capacity};
+    if (!pull && (!turn.compact || workspace_.terms().staged)) {
+      swap_frontier(arrays, 0, into, frontier, tally);
+    } else if (reaches_ghosts(turn)) {
+      auto* outbox = static_cast<Word*>(outbox_.get());
+      auto* inbox = static_cast<Word*>(border_.buffer(sizeof(Word)));
+      const PackVisitedGhosts pack{ghost_words(arrays.bitmaps.in), ghost_words(arrays.bitmaps.out), outbox};
+      tally[Tally::kVertices] -=
+          machine_.tally(layout_.ghosts() / kWordBits, pack, List<Vertex>{})[Tally::kListed];
+      machine_.exchange(layout_.group(), outbox, ghost_word_starts_, inbox, sizeof(Word));
+      take(mirrored_words(), TakeVisitedGhosts{inbox, border_.mirrored().data(), into}, frontier, tally);
+    }
+    join_pieces(into, frontier, tally);
+    return {tally, frontier.size};
+  }
+
+  template <class Key>
+  Outcome after_window(const Turn& turn, const Scratch& arrays, Tally tally) {
+    const Terms& terms = workspace_.terms();
+    List<Vertex> frontier{arrays.queues.in, tally[Tally::kVertices], arrays.queue_capacity};
+    if (!reaches_ghosts(turn) && !layout_.has_split_rows()) return {tally, frontier.size};
+    // A staged round queues every win, and sets the far ones aside itself.
+    const IntoWindow<Key> into{labels<Key>(), queued_.data(), workspace_.graph().out,
+                               static_cast<Key>(terms.staged ? terms.unreached : turn.window.high)};
+    const bool relisted = turn.step == Step::kRefill && terms.sorted;
+    swap_frontier(arrays, static_cast<Key>(relisted ? turn.window.low : 0), into, frontier, tally);
+    join_pieces(into, frontier, tally);
+    clear_queued(frontier.items, frontier.size);
+    return {tally, frontier.size};
+  }
+
+  template <class Key>
+  Outcome after_burst(const Scratch& arrays, Tally tally) {
+    List<Entry<Key>> pile{static_cast<Entry<Key>*>(arrays.piles.in), tally[Tally::kVertices],
+                          workspace_.terms().pile_capacity};
+    const IntoPile<Key> into{labels<Key>()};
+    const Tally ghosts = machine_.tally(std::min(pile.size, pile.capacity),
+                                        ListPiledGhosts<Key>{pile.items, into.labels, layout_.first_ghost()},
+                                        List<Vertex>{arrays.queues.in, 0, arrays.queue_capacity});
+    tally[Tally::kVertices] -= ghosts[Tally::kListed];
+    // Most offers lose, and those must not hold the window back.
+    if (pile.size <= pile.capacity) tally[Tally::kLeast] = ghosts[Tally::kLeast];
+    swap_offers(arrays.queues.out, split(arrays, ghosts[Tally::kVertices], Key{0}), nullptr, into, pile,
+                tally);
+    join_pieces(into, pile, tally);
+    return {tally, pile.size};
+  }
+
+  const Part& part_;
+  const Layout& layout_;
+  Workspace& workspace_;
+  Machine machine_;
+  Border<Machine> border_;  ///< Its buffer is the inbox.
+  Array<const Vertex> homes_;
+  Array<const std::uint64_t> ghost_starts_;
+  Array<Word> queued_;  ///< By weight, the rows in the frontier. Empty between rounds.
+  Array<Word> told_;    ///< The visited set as it was last spread.
+  Array<Entry<std::uint64_t>> ends_;
+  Starts ghost_word_starts_, mirrored_word_starts_;
+  std::shared_ptr<void> outbox_;
+  std::size_t offer_bytes_ = 0;
+  bool has_told_ = false;
+};
+
+}  // namespace brushfire::detail::mpi

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <brushfire/algorithms/detail/steps.hpp>
+#include <brushfire/distributed/detail/exchange.hpp>
+
+#include <optional>
+
+namespace brushfire::detail::mpi {
+
+/// The engine on one rank's part, in step with the others. All ranks hold the same schedule, which follows
+/// the sum of their tallies; each runs the chosen turn on its own rows, and an exchange follows. All is
+/// collective.
+class Engine {
+ public:
+  /// `part` must outlive the engine.
+  Engine(const Part& part, const PrepareOptions& options);
+  Engine(Engine&&) = delete;
+
+  /// Traverses by `sum`, or else by hops. The sources and targets are this rank's rows among them, and
+  /// `has_targets` says whether any rank has a target. The rows' keys are then final; the ghosts' are not.
+  Statistics run(std::optional<Sum> sum, std::span<const Vertex> sources, const Options& options,
+                 bool has_targets);
+
+  [[nodiscard]] const Prepared& prepared() const { return prepared_; }
+  /// Of the whole graph.
+  [[nodiscard]] const Profile& profile() const { return profile_; }
+  [[nodiscard]] Workspace& workspace() const { return *workspace_; }
+  [[nodiscard]] Exchange& exchange() const { return *exchange_; }
+
+ private:
+  void start_on_gpu();
+  // The indexes of a pull, where rows serve as in-arcs.
+  void add_enterable();
+  void add_likeliest();
+  template <class T>
+  const T* keep_index(const Array<T>& on_host);
+  /// The terms of the traversal that has begun, for the whole graph.
+  [[nodiscard]] Terms agree_on_terms() const;
+  void before_pull(const Progress& now, const Scratch& arrays);
+  /// Runs a turn here, with its exchange. `own` is this rank's progress. Returns its share of the tally.
+  Tally take(AnySteps& steps, const Turn& turn, const Progress& now, const Terms& terms, Progress& own);
+
+  const Part& part_;
+  Group& group_;
+  Prepared prepared_;
+  Profile profile_;
+  std::unique_ptr<Workspace> workspace_;
+  std::vector<std::shared_ptr<void>> indexes_;
+  std::unique_ptr<Exchange> exchange_;
+};
+
+/// A workspace's keys for its first `count` vertices, in host memory.
+Array<std::byte> keys_on_host(const Workspace& workspace, Vertex count);
+
+}  // namespace brushfire::detail::mpi

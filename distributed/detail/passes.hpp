@@ -1,0 +1,232 @@
+#pragma once
+
+#include <brushfire/engine/detail/graph_view.hpp>
+#include <brushfire/engine/detail/keys.hpp>
+#include <brushfire/engine/detail/progress.hpp>
+
+#include <array>
+#include <bit>
+
+// What an exchange does to single items. Each pass is written once, and runs on either backend: it is called
+// with an index, and with a sink that has the backend's list, tally and atomics. `wanted` names what
+// a CPU should fetch ahead.
+namespace brushfire::detail::mpi {
+
+/// Lists the ghosts in a burst's pile. Of several entries for one ghost, only the best is live.
+template <class Key>
+struct ListPiledGhosts {
+  const Entry<Key>* pile;
+  const Key* labels;
+  Vertex first_ghost;
+
+  template <class Sink>
+  BRUSHFIRE_HD void operator()(std::uint64_t index, Sink& sink) const {
+    const Entry<Key> entry = pile[index];
+    if (entry.vertex < first_ghost) return sink.note_least(entry.key);
+    sink.add(Tally::kListed, 1);
+    if (labels[entry.vertex] == entry.key) sink.append(entry.vertex);
+  }
+};
+
+/// The bucket of a vertex in a multisplit of the frontier: 0 for a row, and then one for each owner. The last
+/// is for the ghosts that a refill listed again, whose keys were sent long ago.
+template <class Key>
+struct Destination {
+  const std::uint64_t* starts;  ///< Of each owner's ghosts, counted from the first ghost.
+  unsigned ranks;
+  Vertex first_ghost;
+  const Key* labels;
+  Key sent_below;
+
+  BRUSHFIRE_HD unsigned operator()(Vertex vertex) const {
+    if (vertex < first_ghost) return 0;
+    if (sent_below != 0 && labels[vertex] < sent_below) return ranks + 1;
+    unsigned rank = 0;
+    for (unsigned left = ranks; left > 1; left -= left / 2)
+      rank += starts[rank + left / 2] <= vertex - first_ghost ? left / 2 : 0;
+    return rank + 1;
+  }
+};
+
+/// Puts the rows of a split frontier back in its queue. Those that an offer may improve go into `queued` too.
+template <class Key>
+struct KeepRows {
+  const Vertex* rows;
+  Vertex* queue;
+  Word* queued;  ///< May be null.
+  const Key* labels;
+  Key final_below;
+
+  template <class Sink>
+  BRUSHFIRE_HD void operator()(std::uint64_t index, Sink& sink) const {
+    const Vertex row = queue[index] = rows[index];
+    if (queued != nullptr && (final_below == 0 || labels[row] >= final_below)) sink.insert(queued, row);
+  }
+};
+
+/// Turns ghosts into offers to their owners. The engine's dedup has left each once, with its best key.
+template <class Key>
+struct PackOffers {
+  const Vertex* ghosts;
+  const Vertex* homes;
+  Vertex first_ghost;
+  const Key* labels;
+  Word* marks;  ///< If not null, the frontier's, from which the ghosts go.
+  Entry<Key>* offers;
+
+  [[nodiscard]] std::array<const void*, 2> wanted(std::uint64_t index) const {
+    return {labels + ghosts[index], homes + (ghosts[index] - first_ghost)};
+  }
+
+  template <class Sink>
+  BRUSHFIRE_HD void operator()(std::uint64_t index, Sink& sink) const {
+    const Vertex ghost = ghosts[index];
+    offers[index] = {homes[ghost - first_ghost], labels[ghost]};
+    if (marks != nullptr) sink.store(marks + ghost / kWordBits, Word{0});
+  }
+};
+
+/// Takes an offer by hops. Any offer to a vertex is of the same level.
+struct IntoLevel {
+  using Key = std::uint32_t;
+  Key* labels;
+  Word* visited;
+  Rows rows;
+  Key level;
+
+  template <class Sink>
+  BRUSHFIRE_HD void operator()(Entry<Key> offer, Sink& sink) const {
+    if (offer.key > level || !sink.insert(visited, offer.vertex)) return;
+    labels[offer.vertex] = level;
+    sink.append(offer.vertex);
+    sink.add(Tally::kArcs, rows.row(offer.vertex).count);
+  }
+};
+
+/// Takes an offer by weight. One beyond the window waits for a refill; its sender has counted it as put off.
+template <class KeyType>
+struct IntoWindow {
+  using Key = KeyType;
+  Key* labels;
+  Word* queued;
+  Rows rows;
+  Key high;
+
+  template <class Sink>
+  BRUSHFIRE_HD void operator()(Entry<Key> offer, Sink& sink) const {
+    if (!sink.lower(labels + offer.vertex, offer.key) || offer.key >= high ||
+        !sink.insert(queued, offer.vertex))
+      return;
+    sink.append(offer.vertex);
+    sink.add(Tally::kArcs, rows.row(offer.vertex).count);
+  }
+};
+
+/// Takes an offer in a burst.
+template <class KeyType>
+struct IntoPile {
+  using Key = KeyType;
+  Key* labels;
+
+  template <class Sink>
+  BRUSHFIRE_HD void operator()(Entry<Key> offer, Sink& sink) const {
+    if (!sink.lower(labels + offer.vertex, offer.key)) return;
+    sink.append(offer);
+    sink.note_least(offer.key);
+  }
+};
+
+template <class Into>
+struct TakeOffers {
+  const Entry<typename Into::Key>* offers;
+  Into into;
+
+  [[nodiscard]] std::array<const void*, 2> wanted(std::uint64_t index) const {
+    const Vertex row = offers[index].vertex;
+    if constexpr (requires { into.rows; }) return {into.labels + row, into.rows.offset_address(row)};
+    return {into.labels + row, into.labels + row};
+  }
+
+  template <class Sink>
+  BRUSHFIRE_HD void operator()(std::uint64_t index, Sink& sink) const {
+    into(offers[index], sink);
+  }
+};
+
+/// Empties the set that `KeepRows` and `IntoWindow` filled: word by word, or by way of a short queue.
+struct ClearQueued {
+  const Vertex* queue;
+  Word* queued;
+
+  template <class Sink>
+  BRUSHFIRE_HD void operator()(std::uint64_t index, Sink& sink) const {
+    sink.store(queued + (queue != nullptr ? queue[index] / kWordBits : index), Word{0});
+  }
+};
+
+BRUSHFIRE_HD inline unsigned lowest_bit(Word word) {
+#ifdef __CUDA_ARCH__
+  return __ffs(static_cast<int>(word)) - 1;
+#else
+  return static_cast<unsigned>(std::countr_zero(word));
+#endif
+}
+
+BRUSHFIRE_HD inline unsigned count_bits(Word word) {
+#ifdef __CUDA_ARCH__
+  return __popc(word);
+#else
+  return static_cast<unsigned>(std::popcount(word));
+#endif
+}
+
+/// The ghosts that a round visited, as a bitmap. `kListed` counts them.
+struct PackVisitedGhosts {
+  const Word* visited;
+  const Word* before;
+  Word* fresh;
+
+  template <class Sink>
+  BRUSHFIRE_HD void operator()(std::uint64_t word, Sink& sink) const {
+    fresh[word] = visited[word] ^ before[word];
+    sink.add(Tally::kListed, count_bits(fresh[word]));
+  }
+};
+
+struct TakeVisitedGhosts {
+  const Word* fresh;
+  const Vertex* mirrored;
+  IntoLevel into;
+
+  template <class Sink>
+  BRUSHFIRE_HD void operator()(std::uint64_t word, Sink& sink) const {
+    for (Word bits = fresh[word]; bits != 0; bits &= bits - 1)
+      into({mirrored[word * kWordBits + lowest_bit(bits)], into.level}, sink);
+  }
+};
+
+/// The visited set as other ranks number their ghosts. It only grows, so a bit once set is not looked up
+/// again.
+struct PackVisitedRows {
+  const Word* visited;
+  const Vertex* mirrored;
+  Word* told;
+  bool first_time;
+
+  template <class Sink>
+  BRUSHFIRE_HD void operator()(std::uint64_t word, Sink& /*sink*/) const {
+    const Vertex* rows = mirrored + word * kWordBits;
+    Word bits = first_time ? 0 : told[word];
+    const auto look_up = [&](unsigned bit) {
+      bits |= (visited[rows[bit] / kWordBits] >> rows[bit] % kWordBits & 1) << bit;
+    };
+    if (count_bits(bits) < kWordBits / 2) {
+      for (unsigned bit = 0; bit < kWordBits; ++bit) look_up(bit);
+    } else {
+      for (Word open = ~bits; open != 0; open &= open - 1) look_up(lowest_bit(open));
+    }
+    told[word] = bits;
+  }
+};
+
+}  // namespace brushfire::detail::mpi

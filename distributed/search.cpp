@@ -1,0 +1,205 @@
+#include <brushfire/algorithms/bfs.hpp>
+#include <brushfire/algorithms/detail/sums.hpp>
+#include <brushfire/algorithms/sssp.hpp>
+#include <brushfire/distributed/detail/parents.hpp>
+#include <brushfire/distributed/detail/searcher.hpp>
+#include <brushfire/engine/detail/backends.hpp>
+#include <brushfire/loaders/io/message.hpp>
+
+#include <algorithm>
+
+namespace brushfire {
+namespace detail::mpi {
+
+Searcher::Searcher(distributed::Graph graph, const PrepareOptions& options) : graph_(std::move(graph)) {
+  if (layout().group().size() > 1) {
+    engine_.emplace(graph_.detail(), options);
+  } else {
+    alone_.emplace(PreparedGraph(graph_.detail().local, options));
+  }
+}
+
+distributed::Paths Searcher::search(bool by_weight, std::span<const GlobalVertex> sources,
+                                    const Options& options, std::span<const GlobalVertex> targets) {
+  if (!options.targets.empty())
+    refuse("a distributed search takes its targets as an argument, and not in Options");
+  const double lightest = (engine_ ? engine_->profile() : workspace().prepared().profile).min_weight;
+  if (by_weight && lightest < 0) {
+    refuse("the graph has the negative weight ", lightest,
+           ", which only a single process can search; --weights abs takes the magnitudes");
+  }
+  const std::vector<Vertex> own_sources = layout().rows_among(sources, "source");
+  const std::vector<Vertex> own_targets = layout().rows_among(targets, "target");
+  Options own = options;
+  own.targets = own_targets;
+  parents_.reset();
+  if (alone_) {
+    found_alone_ = by_weight ? sssp(*alone_, own_sources, own) : bfs(*alone_, own_sources, own);
+    return {*this, found_alone_->statistics(), 0};
+  }
+
+  Group& group = layout().group();
+  const std::uint64_t bytes_before = group.bytes_sent();
+  const bool by_hops = !by_weight || (graph_.detail().weighing == Weighing::kUnit && options.delta == 0);
+  Statistics statistics = by_hops ? engine_->run(std::nullopt, own_sources, own, !targets.empty())
+                                  : search_by_weight(own_sources, own, !targets.empty());
+  if (options.parents || options.deterministic)
+    parents_ = link_parents(graph_.detail(), *engine_, own_sources, options.deterministic);
+  return {*this, std::move(statistics), group.sum(group.bytes_sent() - bytes_before)};
+}
+
+Statistics Searcher::search_by_weight(std::span<const Vertex> sources, const Options& options,
+                                      bool has_targets) {
+  const Weighing weighing = graph_.detail().weighing;
+  if (weighing == Weighing::kReal) return engine_->run(Sum::kReal, sources, options, has_targets);
+  if (weighing != Weighing::kWide) {
+    Statistics narrow = engine_->run(Sum::kNarrow, sources, options, has_targets);
+    if (!overflowed(NarrowSum::kTooFar)) return narrow;
+  }
+  Statistics wide = engine_->run(Sum::kWide, sources, options, has_targets);
+  if (overflowed(WideSum::kTooFar)) refuse_long_distance();
+  return wide;
+}
+
+bool Searcher::overflowed(std::uint64_t too_far) const {
+  const Profile& profile = engine_->profile();
+  const auto anywhere = [&] {
+    return layout().group().any(workspace().sweep(Find{workspace().keys(), too_far}, false));
+  };
+  if (profile.max_weight * as_real(profile.vertices) < as_real(too_far) || !anywhere()) return false;
+  engine_->exchange().spread_keys();  // it may only be an offer that lost
+  return anywhere();
+}
+
+std::uint64_t Searcher::device_bytes() const {
+  if (alone_) return alone_->device_bytes();
+  const Prepared& prepared = engine_->prepared();
+  return prepared.backend == Backend::kGpu
+             ? prepared.device_bytes + workspace().bytes() + engine_->exchange().bytes()
+             : 0;
+}
+
+const Array<GlobalVertex>& Searcher::parents() {
+  if (!parents_ && alone_) {
+    const Array<Vertex> narrow = found_alone_->parents();
+    std::transform(narrow.begin(), narrow.begin() + layout().rows(),
+                   parents_.emplace(layout().rows()).begin(),
+                   [](Vertex parent) { return parent == kNoVertex ? kNothing : parent; });
+  }
+  if (!parents_) refuse("parents were not kept: set Options::parents");
+  return *parents_;
+}
+
+}  // namespace detail::mpi
+
+namespace distributed {
+
+namespace mpi = brushfire::detail::mpi;
+
+Context::Context(Graph graph, const PrepareOptions& options)
+    : searcher_(graph.detail().layout.group().together(
+          [&] { return std::make_unique<mpi::Searcher>(graph, options); })) {}
+
+Context::Context(Context&&) noexcept = default;
+Context& Context::operator=(Context&&) noexcept = default;
+Context::~Context() = default;
+
+Placement Context::placement() const {
+  const auto& prepared = searcher_->workspace().prepared();
+  return {prepared.backend,          prepared.device,    prepared.backend_reason,
+          searcher_->device_bytes(), prepared.upload_ms, prepared.prepare_ms};
+}
+
+Paths::Paths(mpi::Searcher& searcher, Statistics statistics, std::uint64_t bytes_exchanged)
+    : searcher_(&searcher),
+      serial_(searcher.workspace().serial()),
+      statistics_(std::move(statistics)),
+      bytes_exchanged_(bytes_exchanged) {}
+
+void Paths::require_current() const {
+  if (serial_ != searcher_->workspace().serial())
+    throw InputError("this result was overwritten by its context's next traversal: read it before that");
+}
+
+Distances Paths::distances() const {
+  const mpi::Layout& layout = searcher_->layout();
+  const detail::Workspace& workspace = searcher_->workspace();
+  const auto write = [&]<class T>(const Array<T>& distances) {
+    const detail::KeyFormat format = workspace.terms().format;
+    const Array<std::byte> keys = mpi::keys_on_host(workspace, layout.rows());
+    const detail::KeyArray owned{keys.data() + layout.borrowed() * format.bytes(), workspace.keys().wide};
+    detail::cpu::sweep_all(detail::WriteDistance<T>{owned, format, distances.data()}, layout.owned());
+    return Distances(distances);
+  };
+  return layout.group().together([&] {
+    require_current();
+    return workspace.terms().format.real() ? write(Array<double>(layout.owned()))
+                                           : write(Array<std::int64_t>(layout.owned()));
+  });
+}
+
+Array<const GlobalVertex> Paths::parents() const {
+  return searcher_->layout().group().together([&] {
+    require_current();
+    const Array<GlobalVertex>& of_rows = searcher_->parents();
+    return Array<const GlobalVertex>(of_rows.span().subspan(searcher_->layout().borrowed()), of_rows.owner());
+  });
+}
+
+Array<GlobalVertex> Paths::origins() const {
+  return searcher_->layout().group().together([&] {
+    const auto roots = Array<GlobalVertex>::copy_of(parents().span());
+    mpi::climb_to_roots(searcher_->layout(), roots.span());
+    return roots;
+  });
+}
+
+std::optional<Distance> Paths::distance(GlobalVertex vertex) const {
+  const mpi::Layout& layout = searcher_->layout();
+  return layout.group().together([&]() -> std::optional<Distance> {
+    require_current();
+    const std::vector<Vertex> row = layout.rows_among({&vertex, 1}, "target");
+    const std::uint64_t own = row.empty() ? 0 : searcher_->workspace().keys_of(row)[0];
+    const std::uint64_t key = layout.group().max(own);
+    const detail::KeyFormat format = searcher_->workspace().terms().format;
+    if (key == format.unreached()) return std::nullopt;
+    return format.real() ? Distance(format.label<double>(key)) : Distance(format.label<std::int64_t>(key));
+  });
+}
+
+std::vector<GlobalVertex> Paths::route(GlobalVertex target) const {
+  const mpi::Layout& layout = searcher_->layout();
+  const Array<const GlobalVertex> owned = parents();
+  if (!distance(target)) return {};
+  return layout.group().together([&] {
+    // Whoever owns the last vertex follows the way as far as it can. It ends when a source names itself.
+    std::vector<GlobalVertex> way{target};
+    const auto has_ended = [](const auto& vertices) {
+      return vertices.size() > 1 && vertices.back() == vertices.end()[-2];
+    };
+    while (!has_ended(way)) {
+      std::vector<GlobalVertex> leg{way.back()};
+      while (!has_ended(leg) && leg.back() - layout.first_owned() < owned.size())
+        leg.push_back(owned[leg.back() - layout.first_owned()]);
+      leg = layout.group().concatenate<GlobalVertex>(std::span(leg).subspan(1));
+      way.insert(way.end(), leg.begin(), leg.end());
+    }
+    return std::vector(way.rbegin() + 1, way.rend());
+  });
+}
+
+Paths bfs(Context& context, std::span<const GlobalVertex> sources, const Options& options,
+          std::span<const GlobalVertex> targets) {
+  mpi::Searcher& searcher = context.detail();
+  return searcher.layout().group().together(
+      [&] { return searcher.search(false, sources, options, targets); });
+}
+
+Paths sssp(Context& context, std::span<const GlobalVertex> sources, const Options& options,
+           std::span<const GlobalVertex> targets) {
+  mpi::Searcher& searcher = context.detail();
+  return searcher.layout().group().together([&] { return searcher.search(true, sources, options, targets); });
+}
+
+}  // namespace distributed
+}  // namespace brushfire

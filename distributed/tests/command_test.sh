@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# usage: command_test.sh BRUSHFIRE BRUSHFIRE_MPI MPIEXEC TEST
+# Runs one test of brushfire-mpi in a folder of its own.
+set -euo pipefail
+single=$(realpath "$1")
+ranked=$(realpath "$2")
+mpiexec=$3
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+# on RANKS ARGUMENT...
+on() { "$mpiexec" -n "$1" "$ranked" "${@:2}"; }
+
+# Without what may differ: times, the schedule, and what only ranks report.
+steady() {
+  sed -E 's/"(ms|calls)":\{[^}]*\}//g; s/"(device|rounds|ms|[a-z]+_ms)":("[^"]*"|[-+.e0-9]+)//g
+          s/,"(ranks|bytes_exchanged|max_rank_[a-z]+)":[0-9]+//g'
+}
+
+# agree RANKS ARGUMENT...: both commands give the same JSON and CSV.
+agree() {
+  "$single" "${@:2}" --deterministic --validate --json --output one.csv >one.json
+  on "$@" --deterministic --validate --json --output many.csv >many.json
+  cmp one.csv many.csv
+  diff <(steady <one.json) <(steady <many.json)
+  grep -qE "\"ranks\":$1,\"bytes_exchanged\":[0-9]+,\"max_rank_bytes\":[1-9]" many.json || fail "$(cat many.json)"
+}
+
+# refuses STATUS TEXT COMMAND...: it ends so, with one message, and leaves no output.
+refuses() {
+  local status=0
+  "${@:3}" >out 2>err || status=$?
+  [[ $status == "$1" && ! -s out && $(grep -c '^brushfire: ' err) == 1 ]] || fail "status $status: $(cat out err)"
+  grep -qF -- "$2" err || fail "'$2' is not in: $(cat err)"
+}
+
+OutputsMatchThoseOfOneProcess() {
+  "$single" generate uniform --vertices 300000 --edge-factor 2 --real-weights --directed --output real.bfg >/dev/null
+  agree 3 sssp real.bfg --source 7,250000 --nearest
+  "$single" generate grid --side 40 --max-weight 9 --output grid.mtx >/dev/null
+  agree 4 sssp grid.mtx --source 820 --target 1,900 --max-distance 60
+  agree 1 bfs grid.mtx --source 1 --target 77
+  printf 'from,to\nada,=grace\n=grace,"lin, yu"\nalone,ada\n' >names.csv
+  "$single" convert names.csv names.bfg >/dev/null
+  agree 4 bfs names.bfg --source ada --target 'lin, yu' --trace trace.json
+  grep -q '"step":' trace.json
+
+  printf '1\n1600\n' >sources.txt
+  diff <("$single" bench sssp grid.mtx --sources sources.txt --validate --json | steady) \
+    <(on 2 bench sssp grid.mtx --sources sources.txt --validate --json | steady)
+  on 2 bfs grid.mtx --source 1 --output - >out 2>err
+  [[ $(wc -l <out) == 1601 ]] && grep -q '^ranks  *2; ' err || fail "$(cat err)"
+  [[ $(on 2 --help | grep -c '^Usage') == 1 ]] || fail "help is not printed once"
+}
+
+AFaultOnOneRankEndsAllWithOneMessage() {
+  "$single" generate grid --side 40 --output grid.mtx >/dev/null
+  sed '$ s/.*/7 oops/' grid.mtx >bad.mtx
+  echo older >kept.csv
+  refuses 2 "bad.mtx: line $(wc -l <bad.mtx): " on 4 bfs bad.mtx --source 1 --output kept.csv
+  refuses 2 "the source '0' is not a vertex" on 2 bfs grid.mtx --source 0 --output kept.csv
+  refuses 2 "--report" on 2 bfs grid.mtx --source 1 --report page.html
+  refuses 1 "cannot write /dev/full" on 2 bfs grid.mtx --source 1 --output /dev/full
+
+  # The second rank may not have the memory for its half of the vertices.
+  printf '%%%%MatrixMarket matrix coordinate pattern general\n120000000 120000000 1\n1 2\n' >vast.mtx
+  local words=(bfs vast.mtx --source 1 --backend cpu --output kept.csv)
+  refuses 1 "rank 1: out of memory" on 1 "${words[@]}" : -n 1 prlimit --data=200000000 "$ranked" "${words[@]}"
+  [[ $(<kept.csv) == older ]] || fail "the older output was changed"
+}
+
+AKilledRankLeavesNoHangAndNoOutput() {
+  "$single" generate grid --side 40 --output grid.mtx >/dev/null
+  mkdir results
+  mkfifo trace
+  # Rank 0 makes its draft of the CSV, and then waits for a reader of the trace, while the other waits for it.
+  # shellcheck disable=SC2016
+  timeout 60 "$mpiexec" -n 2 sh -c 'echo $$ >"pid${OMPI_COMM_WORLD_RANK:-$PMI_RANK}"; exec "$@"' - \
+    "$ranked" bfs grid.mtx --source 1 --output results/paths.csv --trace trace >out 2>&1 &
+  local job=$! status=0
+  until [[ -s pid0 && -s pid1 && -n $(find "/proc/$(<pid0)/fd" -lname "$PWD/results/*" 2>/dev/null) ]]; do
+    kill -0 "$job" || fail "the job ended too soon: $(cat out)"
+    sleep 0.05
+  done
+  kill -KILL "$(<pid1)"
+  wait "$job" || status=$?
+  [[ $status != 0 && $status != 124 ]] || fail "status $status: $(cat out)"
+  [[ -z $(ls results) ]] || fail "left behind: $(ls results)"
+}
+
+"$4"
