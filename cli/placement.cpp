@@ -15,7 +15,7 @@ using detail::refuse;
 constexpr std::uint64_t kGpuWalkSteps = std::uint64_t{1} << 29;
 constexpr std::uint64_t kGpuSearchArcs = std::uint64_t{1} << 26;
 // A walker's steps follow one another, and one GPU thread is far slower than one CPU thread.
-constexpr std::uint64_t kGpuWalkers = 1024;
+constexpr std::uint64_t kGpuWalkers = 4096;
 
 bool product_reaches(std::uint64_t a, std::uint64_t b, std::uint64_t least) {
   return __uint128_t{a} * b >= least;
@@ -39,7 +39,7 @@ Workload Workload::of_walks(std::uint64_t walkers, std::uint64_t steps) {
   if (!product_reaches(walkers, steps, kGpuWalkSteps))
     return {Backend::kCpu, concat("below ", kGpuWalkSteps, " steps in all, starting a GPU takes longer")};
   if (walkers < kGpuWalkers)
-    return {Backend::kCpu, concat("below ", kGpuWalkers, " walkers, a GPU is slower")};
+    return {Backend::kCpu, concat("below ", kGpuWalkers, " walkers, a GPU is hardly faster")};
   return {Backend::kGpu};
 }
 
