@@ -26,7 +26,8 @@ void add_bits(Bits& cell, Bits bits) {
 
 class Passes {
  public:
-  Passes(const Masks& masks, const Profile& graph) : masks_(masks), all_arcs_(graph.arcs) {}
+  Passes(const Masks& masks, const Profile& graph, const Table& table)
+      : masks_(masks), table_(table), all_arcs_(graph.arcs) {}
 
   void seed(std::span<const Vertex> sources) const {
     for (unsigned search = 0; search < masks_.searches; ++search) {
@@ -36,49 +37,58 @@ class Passes {
     }
   }
 
-  void expand(bool pull, bool sparse) const {
+  void expand(bool pull, bool sparse) {
     using Expand = void (Passes::*)(Vertex, bool) const;
     constexpr Expand kPulls[] = {&Passes::pull<1>, &Passes::pull<2>, &Passes::pull<4>, &Passes::pull<8>};
     const Expand expand_word = pull ? kPulls[masks_.shift] : &Passes::push;
-    const Vertex words = masks_.graph.words();
-#pragma omp parallel for num_threads(threads(pull ? all_arcs_ : tally_.arcs)) schedule(dynamic, grain())
-    for (Vertex word = 0; word < words; ++word) {
+    sweep(pull ? all_arcs_ : tally_.arcs, [&](Vertex word, LevelTally& /*tally*/) {
       if (pull || masks_.frontier[word] != 0) (this->*expand_word)(word, sparse);
-    }
+    });
   }
 
   LevelTally conclude(std::uint32_t level) {
+    const bool whole_rows = masks_.columns.targets == nullptr;
+    const std::uint64_t most_changed = std::min<std::uint64_t>(tally_.arcs, masks_.graph.vertices);
     const std::uint64_t records = masks_.records();
-    const Vertex words = masks_.graph.words();
-    const int team = threads(records + tally_.arcs);
     tally_ = {};
-    if (masks_.columns.targets == nullptr) std::fill_n(tally_.lacking, kMostWords, ~Bits{0});
-#pragma omp parallel num_threads(team)
-    {
-      LevelTally mine{};
-#pragma omp for
-      for (std::uint64_t item = 0; item < records; ++item) {
-        const Masks::Lack lack = masks_.record(item, level);
-        mine.lacking[lack.word] |= lack.searches;
-      }
-#pragma omp for schedule(dynamic, grain()) nowait
-      for (Vertex word = 0; word < words; ++word) {
-        masks_.frontier[word] = 0;
-        for_each_vertex(word, masks_.changed[word], [&](Vertex vertex) { settle(vertex, level, mine); });
-      }
-      add(mine);
+    std::fill_n(tally_.lacking, kMostWords, whole_rows ? ~Bits{0} : 0);
+#pragma omp parallel for num_threads(cpu::threads_for(records / 4))
+    for (std::uint64_t item = 0; item < records; ++item) {
+      const Masks::Lack lack = masks_.record(item, level);
+      add_bits(tally_.lacking[lack.word], lack.searches);
     }
+    sweep(most_changed * (whole_rows ? masks_.searches : 1), [&](Vertex word, LevelTally& tally) {
+      masks_.frontier[word] = 0;
+      for_each_vertex(word, masks_.changed[word], [&](Vertex vertex) { settle(vertex, level, tally); });
+    });
     std::swap(masks_.frontier, masks_.changed);
     return tally_;
   }
 
  private:
-  [[nodiscard]] int threads(std::uint64_t work) const {
-    return cpu::threads_for(work + masks_.graph.words() / 8);
+  /// Visits every word of the bitmaps, for about `work` accesses in all, and polls between slices of them.
+  template <class Visit>
+  void sweep(std::uint64_t work, Visit visit) {
+    const std::uint64_t words = masks_.graph.words();
+    const int threads = cpu::threads_for(work + words / 8);
+    const std::uint64_t slices = work / (kWorkBetweenPolls * threads) + 1;
+    for (std::uint64_t slice = 0; slice < slices; ++slice) {
+      if (slice > 0) table_.check_in();
+#pragma omp parallel num_threads(threads)
+      {
+        LevelTally mine{};
+#pragma omp for schedule(dynamic, grain(words / slices)) nowait
+        for (std::uint64_t word = words * slice / slices; word < words * (slice + 1) / slices; ++word) {
+          visit(static_cast<Vertex>(word), mine);
+        }
+        if (mine.vertices > 0) add(mine);
+      }
+    }
   }
+
   /// Words for each turn of a thread: enough turns to even out the hubs.
-  [[nodiscard]] int grain() const {
-    return static_cast<int>(std::min<Vertex>(masks_.graph.words() / 1024 + 1, 128));
+  static int grain(std::uint64_t words) {
+    return static_cast<int>(std::min<std::uint64_t>(words / 1024 + 1, 128));
   }
 
   void push(Vertex word, bool /*sparse*/) const {
@@ -149,16 +159,14 @@ class Passes {
   }
 
   void add(const LevelTally& part) {
-    for (unsigned word = 0; word < masks_.words(); ++word) {
-      add_bits(tally_.gained[word], part.gained[word]);
-      add_bits(tally_.lacking[word], part.lacking[word]);
-    }
+    for (unsigned word = 0; word < masks_.words(); ++word) add_bits(tally_.gained[word], part.gained[word]);
     cpu::fetch_add(tally_.vertices, part.vertices);
     cpu::fetch_add(tally_.arcs, part.arcs);
     cpu::fetch_add(tally_.bits, part.bits);
   }
 
   Masks masks_;
+  const Table& table_;
   std::uint64_t all_arcs_;
   LevelTally tally_{};
 };
@@ -199,7 +207,7 @@ void fill_by_cpu_masks(const Workspace& workspace, Table& table) {
     masks.changed = masks.frontier + masks.graph.words();
     masks.keys = refilled(keys, table.columns.entries(masks.first, masks.searches), ~std::uint32_t{0});
 
-    Passes passes(masks, graph);
+    Passes passes(masks, graph, table);
     passes.seed(table.sources.subspan(masks.first));
     // A word of a bitmap, or a record, costs about a sixteenth of a visit.
     if (!run_levels(passes, masks, graph, table, (masks.graph.words() + masks.records()) / 16)) return;

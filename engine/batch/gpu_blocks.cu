@@ -274,8 +274,9 @@ void fill_by_gpu_blocks(const Workspace& workspace, Table& table) {
               .verdict = verdict.reserve<Verdict>(1)};
   if (table.hops) batch.rows.weights = {};
   KeyType type = first_key_type(workspace, table.hops);
-  std::uint64_t pile = std::min(tuning.first_pile, graph.arcs + 1) +
-                       static_cast<std::uint64_t>(tuning.first_pile_share * batch.vertices);
+  const auto for_vertices =
+      static_cast<std::uint64_t>((graph.flat ? kFlatPileShare : kPileShare) * batch.vertices);
+  std::uint64_t pile = std::min({tuning.first_pile + for_vertices, graph.arcs + 1, tuning.largest_pile});
   const bool whole_rows = table.columns.targets == nullptr;
 
   while (table.left() > 0 && pile <= tuning.largest_pile) {

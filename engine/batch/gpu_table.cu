@@ -60,10 +60,11 @@ void DeviceTable::deliver(std::size_t rows, const void* keys, KeyType type) {
     }
     // Keys are often half the size of entries, so they cross the bus and the host widens them.
     const std::uint64_t bytes = count * bytes_of(type);
-    if (bytes > host_keys_.size()) host_keys_ = Array<std::byte>(bytes);
-    stream_.copy(host_keys_.data(), piece, bytes);
+    if (bytes > pinned_bytes_) pinned_ = gpu::allocate_pinned(bytes);
+    pinned_bytes_ = std::max(pinned_bytes_, bytes);
+    stream_.copy(pinned_.get(), piece, bytes);
     stream_.wait();
-    table_.convert(host_keys_.data(), type, count, to);
+    table_.convert(pinned_.get(), type, count, to);
   });
 }
 

@@ -68,7 +68,8 @@ class DeviceTable {
   unsigned multiprocessors_ = 0;
   std::uint64_t budget_ = 0;
   bool stays_on_device_ = false;
-  Array<std::byte> host_keys_;
+  std::shared_ptr<void> pinned_;
+  std::uint64_t pinned_bytes_ = 0;
 };
 
 }  // namespace brushfire::detail::batch

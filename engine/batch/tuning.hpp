@@ -9,7 +9,7 @@ namespace brushfire::detail::batch {
 struct Tuning {
   /// Masks cost about as much for one search as for a word of them, and a lone search skips most arcs. They
   /// pay from this many searches on, or from this many for each million arcs if that is fewer.
-  std::size_t least_masked = 48;
+  std::size_t least_masked = 40;
   double least_masked_per_million = 8;
   /// Masks pull once the frontier holds this share of the arcs. A pull passes over an arc from outside the
   /// frontier for one probe of a bitmap, and needs no atomics.
@@ -27,7 +27,6 @@ struct Tuning {
   /// A block's pile starts with room for this many entries and a share of the vertices, and grows when it
   /// overflows. A search that overflows the largest can fill the card alone.
   std::uint64_t first_pile = 1 << 14;
-  double first_pile_share = 1.0 / 128;
   std::uint64_t largest_pile = 1 << 21;
   /// Blocks return to the host after this many rounds, so that it can poll. It must be even.
   unsigned rounds_per_launch = 4096;
@@ -35,8 +34,13 @@ struct Tuning {
   /// Scratch memory stays within this, and within what the machine can spare.
   std::uint64_t most_bytes = std::uint64_t{16} << 30;
   /// Entries are converted and handed over in pieces of this many.
-  std::uint64_t piece_entries = 1 << 22;
+  std::uint64_t piece_entries = 1 << 21;
 };
+
+/// A pile's further room, for each vertex. On a road map or a mesh it holds one thin wavefront; elsewhere
+/// most vertices wait at once, some of them several times.
+inline constexpr double kFlatPileShare = 1.0 / 128;
+inline constexpr double kPileShare = 4;
 
 /// The arcs that one block relaxes in a millisecond, and that a whole card of blocks does.
 inline constexpr double kBlockArcsPerMs = 2e5;
@@ -48,6 +52,8 @@ inline constexpr double kSetUpMs = 1;
 /// No search that has the card to itself ends sooner.
 inline constexpr double kLeastSearchMs = 0.04;
 
+/// A thread makes about this many random accesses between polls: a tenth of a second.
+inline constexpr std::uint64_t kWorkBetweenPolls = 1 << 23;
 /// With fewer arcs, one search gains little from more threads.
 inline constexpr std::uint64_t kOneThreadArcs = 1 << 20;
 /// A context's labels, queues and piles.

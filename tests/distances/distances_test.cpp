@@ -332,7 +332,7 @@ INSTANTIATE_TEST_SUITE_P(Gpu, Tables, testing::Values(Backend::kGpu));
 class Blocks : public Tables {};
 
 TEST_P(Blocks, OutgrowTheirPilesAndKeysAndResume) {
-  const batch::Tuning cramped{.first_pile = 8, .rounds_per_launch = 6, .piece_entries = 5000};
+  const batch::Tuning cramped{.first_pile = 2, .rounds_per_launch = 6, .piece_entries = 5000};
   unsigned turn = 0;
   for (const Edges& edges : shapes(random_)) {
     for (const Weighing weighing : kWeighings) {
