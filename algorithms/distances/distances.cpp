@@ -56,11 +56,14 @@ class LoneSearches {
   double fill(std::size_t row, std::byte* room) {
     const batch::Columns& columns = table_.columns;
     const std::span entries(reinterpret_cast<Entry*>(room), columns.entries(row));
-    if (columns.targets != nullptr) options_.targets = {columns.targets_of(row), entries.size()};
+    const std::span targets(columns.targets_of(row), columns.targets != nullptr ? entries.size() : 0);
+    const bool watching = row >= next_watched_row_;
+    options_.targets = watching ? targets : targets.first(0);
     const detail::Stopwatch stopwatch;
     const Vertex source = table_.sources[row];
     const Paths paths = table_.hops ? bfs(context_, source, options_) : sssp(context_, source, options_);
     const double milliseconds = stopwatch.milliseconds();
+    if (watching && watched_in_vain(paths)) next_watched_row_ = row + batch::kRowsPerWatch;
 
     if (columns.targets == nullptr) {
       paths.copy_distances(entries);
@@ -68,7 +71,7 @@ class LoneSearches {
       detail::Workspace& workspace = context_.detail();
       const detail::KeyFormat format = workspace.terms().format;
       listed_.clear();
-      for (const std::uint64_t key : workspace.keys_of(options_.targets)) {
+      for (const std::uint64_t key : workspace.keys_of(targets)) {
         listed_.push_back(key == format.unreached() ? kUnreached<Entry> : format.label<Entry>(key));
       }
       context_.copy(entries, listed_);
@@ -77,10 +80,20 @@ class LoneSearches {
   }
 
  private:
+  /// On a GPU, watching targets costs trips to the host. A search that pulls has swept the graph all the
+  /// same, and so will the next to the same targets. They stay watched if a distance beyond them could
+  /// overflow.
+  [[nodiscard]] bool watched_in_vain(const Paths& paths) const {
+    const PreparedGraph& graph = context_.graph();
+    return graph.backend() == Backend::kGpu && paths.statistics().calls.pull > 0 &&
+           table_.columns.width >= batch::kManyTargets && graph.max_weight() * graph.vertices() < 0x1p62;
+  }
+
   Context& context_;
   const Table& table_;
   Options options_;
   std::vector<Entry> listed_;
+  std::size_t next_watched_row_ = 0;
 };
 
 /// Fills rows one after another, until `enough(mean milliseconds of a search)`.

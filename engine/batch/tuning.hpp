@@ -51,6 +51,9 @@ inline constexpr double kRowArcsPerMs = 3e4;
 inline constexpr double kSetUpMs = 1;
 /// No search that has the card to itself ends sooner.
 inline constexpr double kLeastSearchMs = 0.04;
+/// Once a search has swept the graph for at least so many targets, only one in so many tries to stop at them.
+inline constexpr std::uint64_t kManyTargets = 16;
+inline constexpr std::size_t kRowsPerWatch = 16;
 
 /// A thread makes about this many random accesses between polls: a tenth of a second.
 inline constexpr std::uint64_t kWorkBetweenPolls = 1 << 23;

@@ -188,6 +188,15 @@ TEST_P(Tables, EqualBoostOnEveryShapeAndWeighing) {
   }
 }
 
+TEST_P(Tables, EqualBoostWhereOneSearchFillsTheMachine) {
+  const Graph graph =
+      make_graph(power_law(14, 1 << 19, random_), Symmetry::kUndirected, Weighing::kSmall, random_);
+  Context context = open(graph);
+  const Vertices sources = draw(5, graph.vertices(), random_);
+  const Vertices targets = draw(100, graph.vertices(), random_);
+  EXPECT_TRUE(streamed(context, sources, targets) == Oracle(graph, false).table(sources, targets));
+}
+
 TEST_P(Tables, LeaveWhatIsBeyondTheMaxDistanceUnreached) {
   for (const Weighing weighing : {Weighing::kUnit, Weighing::kSmall, Weighing::kFloat}) {
     const Graph graph = make_graph(lattice(12, 2), Symmetry::kUndirected, weighing, random_);
