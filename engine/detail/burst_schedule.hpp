@@ -35,8 +35,9 @@ BRUSHFIRE_HD inline bool hubs_end_burst(std::uint64_t hub_arcs, const Terms& ter
 BRUSHFIRE_HD inline double next_burst_width(const Progress& now, const Turn& turn, const Tally& tally,
                                             const Terms& terms) {
   const Tuning& tuning = terms.tuning;
-  const auto wanted =
-      static_cast<float>(std::max(as_real(terms.burst_arcs), tuning.burst_carry * as_real(now.vertices)));
+  double busy = as_real(terms.burst_arcs);
+  if (terms.has_targets) busy = std::min(busy, tuning.burst_overshoot * as_real(now.examined));
+  const auto wanted = static_cast<float>(std::max(busy, tuning.burst_carry * as_real(now.vertices)));
   const float room = wanted / static_cast<float>(now.burst_examined + 1);
   // Work answers to a change of width more than to the width, so a quick response would oscillate. Only
   // what lies outside a factor of two either way is answered briskly.

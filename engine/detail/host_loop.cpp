@@ -35,7 +35,7 @@ void Run::take(const Turn& turn) {
 }
 
 void Run::watch_targets() {
-  if (workspace_.scratch().target_count > 0) progress_.limit = std::min(progress_.limit, farthest_target());
+  if (workspace_.terms().has_targets) progress_.limit = std::min(progress_.limit, farthest_target());
 }
 
 std::uint64_t Run::farthest_target() const { return std::ranges::max(workspace_.keys_of(options_.targets)); }

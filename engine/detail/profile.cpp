@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -55,8 +56,8 @@ WeightSurvey survey(const Array<const Weight>& weights) {
     most = std::max(most, weights[arc]);
   }
   WeightSurvey found{nans > 0 ? std::nan("") : static_cast<double>(least), static_cast<double>(most), {}};
-  for (std::uint64_t i = 0; i < std::min(weights.size(), kWeightSample); ++i)
-    found.sample.push_back(static_cast<double>(weights[sampled_arc(i, weights.size())]));
+  for (const std::uint64_t arc : sampled_arcs(weights.size()))
+    found.sample.push_back(static_cast<double>(weights[arc]));
   return found;
 }
 
@@ -76,6 +77,14 @@ void measure_quantiles(std::vector<double> sample, Profile& profile) {
 }
 
 }  // namespace
+
+std::vector<std::uint64_t> sampled_arcs(std::uint64_t arcs) {
+  constexpr std::uint64_t kSampleSize = 1 << 13;
+  std::mt19937_64 random(arcs);
+  std::vector<std::uint64_t> sample(std::min(arcs, kSampleSize));
+  for (std::uint64_t i = 0; i < sample.size(); ++i) sample[i] = arcs <= kSampleSize ? i : random() % arcs;
+  return sample;
+}
 
 Profile measure(const Offsets& offsets, std::uint64_t arcs, WeightSurvey weights) {
   Profile profile{};

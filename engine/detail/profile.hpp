@@ -26,14 +26,8 @@ struct Profile {
   double weight_quantiles[kQuantiles];
 };
 
-inline constexpr std::uint64_t kWeightSample = 1 << 13;
-
-/// The arc that is number `index` of the sample. The golden ratio spreads them evenly, and with no period.
-BRUSHFIRE_HD inline std::uint64_t sampled_arc(std::uint64_t index, std::uint64_t arcs) {
-  if (arcs <= kWeightSample) return index;
-  const double share = static_cast<double>(index * 0x9E37'79B9'7F4A'7C15 >> 24) * 0x1p-40;
-  return static_cast<std::uint64_t>(share * static_cast<double>(arcs));
-}
+/// The arcs whose weights stand for all, the same on every run.
+std::vector<std::uint64_t> sampled_arcs(std::uint64_t arcs);
 
 struct WeightSurvey {
   double lightest = 1;

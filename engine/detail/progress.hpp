@@ -71,10 +71,11 @@ struct Terms {
   std::uint64_t burst_arcs;   ///< The arcs that a burst's round should examine.
   std::uint64_t pile_capacity;
   bool weighted;
-  bool monotone;  ///< No key falls along an arc.
-  bool stepped;   ///< The caller looks on, so each round expands the whole frontier.
-  bool sorted;    ///< Heavy arcs can be put off.
-  bool staged;    ///< An enqueue or dedup way is forced, so each stage of a push runs by itself.
+  bool monotone;     ///< No key falls along an arc.
+  bool stepped;      ///< The caller looks on, so each round expands the whole frontier.
+  bool has_targets;  ///< It may end as soon as some vertices are settled.
+  bool sorted;       ///< Heavy arcs can be put off.
+  bool staged;       ///< An enqueue or dedup way is forced, so each stage of a push runs by itself.
   bool may_pull;
   bool may_burst;
 };

@@ -130,6 +130,7 @@ Terms make_terms(const Prepared& prepared, const Tuning& tuning, const Options& 
   terms.pile_capacity = std::max<std::uint64_t>(
       prepared.profile.vertices / 4, std::min<std::uint64_t>(prepared.profile.vertices, kSmallPile));
   terms.monotone = rule.promises.never_better;
+  terms.has_targets = terms.monotone && !options.targets.empty();
   terms.stepped = pace == Pace::kStepped;
   terms.staged = is_staged(options);
   terms.sorted =

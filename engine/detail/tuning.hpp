@@ -24,6 +24,9 @@ struct Tuning {
   double burst_arcs;
   /// The same by hops, where a wide window repeats far less.
   double burst_arcs_by_hops;
+  /// With targets, it examines at most this many times the arcs so far, since most of the last round is
+  /// wasted.
+  double burst_overshoot;
   /// A round should also examine this many arcs for each entry of the pile, to pay for carrying it.
   double burst_carry;
   /// A busy burst narrows a window that spans more than this many rounds' advance, since most work so far
@@ -66,6 +69,7 @@ inline constexpr Tuning kGpuTuning{
     .burst_until = 8,
     .burst_arcs = 64,
     .burst_arcs_by_hops = 1024,
+    .burst_overshoot = 1e9,  // work is free beside a barrier
     .burst_carry = 0.25,
     .burst_lead = 8,
     .burst_gain = 1.0 / 64,
@@ -93,6 +97,7 @@ inline constexpr Tuning kCpuTuning{
     .burst_until = 8,
     .burst_arcs = 8192,
     .burst_arcs_by_hops = 16384,
+    .burst_overshoot = 1,
     .burst_carry = 1,
     .burst_lead = 4,
     .burst_gain = 1.0 / 16,

@@ -18,7 +18,7 @@ Progress Workspace::begin(std::span<const Vertex> sources, const Options& option
   if (!was_local && last.options.parents) parents_clear_ = false;
   const bool parents_were_clear = std::exchange(parents_clear_, false);
   reserve_scratch();
-  if (terms_.monotone && !options.targets.empty()) {
+  if (terms_.has_targets) {
     auto* targets = reserve<Vertex>(targets_, options.targets.size());
     send(targets, options.targets.data(), options.targets.size_bytes());
     scratch_.targets = targets;

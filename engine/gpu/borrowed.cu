@@ -20,15 +20,19 @@ struct Extremes {
   std::uint64_t minus_heaviest;
 };
 
-__global__ void survey_arcs(Rows rows, Vertex vertices, std::uint64_t arcs, Extremes* extremes,
-                            double* sample) {
+/// Replaces each arc in `cells` by the bits of its weight.
+__global__ void look_weights_up(WeightColumn weights, std::uint64_t* cells, std::uint64_t count) {
+  for (std::uint64_t i = thread_in_grid(); i < count; i += threads_in_grid())
+    cells[i] = std::bit_cast<std::uint64_t>(weights.at<double>(cells[i]));
+}
+
+__global__ void survey_arcs(Rows rows, Vertex vertices, std::uint64_t arcs, Extremes* extremes) {
   Extremes own{~std::uint64_t{0}, ~std::uint64_t{0}, ~std::uint64_t{0}};
   for (std::uint64_t arc = thread_in_grid(); arc < arcs; arc += threads_in_grid()) {
     if (rows.target(arc) >= vertices) own.first_stray_arc = std::min(own.first_stray_arc, arc);
     const auto weight = rows.weights.at<double>(arc);
     own.lightest = std::min(own.lightest, std::isnan(weight) ? 0 : ordered(weight));
     if (!std::isnan(weight)) own.minus_heaviest = std::min(own.minus_heaviest, ordered(-weight));
-    if (arc < kWeightSample) sample[arc] = rows.weights.at<double>(sampled_arc(arc, arcs));
   }
   own = {warp_min(own.first_stray_arc), warp_min(own.lightest), warp_min(own.minus_heaviest)};
   if (lane() != 0) return;
@@ -78,15 +82,18 @@ void survey(Prepared& prepared) {
   prepared.offsets = download(graph.offsets, stream);
   const Vertex vertices = count_rows(prepared.offsets, arcs);
 
-  WeightSurvey weights;
-  weights.sample.resize(std::min(arcs, kWeightSample));
+  const Rows rows = rows_of(graph, prepared.options.weights);
+  const std::vector<std::uint64_t> sample = sampled_arcs(arcs);
+  const std::size_t sample_bytes = sample.size() * sizeof(double);
+  WeightSurvey weights{.sample = std::vector<double>(sample.size())};
+  const auto cells = std::static_pointer_cast<std::uint64_t>(allocate_device(sample_bytes, stream));
+  stream.copy(cells.get(), sample.data(), sample_bytes);
+  launch(look_weights_up, shape_for(sample.size()), stream, rows.weights, cells.get(), sample.size());
+  stream.copy(weights.sample.data(), cells.get(), sample_bytes);
+
   const auto extremes = std::static_pointer_cast<Extremes>(allocate_device(sizeof(Extremes), stream));
-  const auto sample =
-      std::static_pointer_cast<double>(allocate_device(kWeightSample * sizeof(double), stream));
   check(cudaMemsetAsync(extremes.get(), 0xFF, sizeof(Extremes), stream), "clearing memory");
-  launch(survey_arcs, shape_for(arcs / 8), stream, rows_of(graph, prepared.options.weights), vertices, arcs,
-         extremes.get(), sample.get());
-  stream.copy(weights.sample.data(), sample.get(), weights.sample.size() * sizeof(double));
+  launch(survey_arcs, shape_for(arcs / 8), stream, rows, vertices, arcs, extremes.get());
   const Extremes found = stream.read(extremes.get());
   if (const std::uint64_t arc = found.first_stray_arc; arc < arcs)
     refuse_stray_arc(arc, stream.read(graph.targets.data() + arc), vertices);
