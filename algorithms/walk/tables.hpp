@@ -26,8 +26,7 @@ class Tables {
     };
     static std::mutex mutex;
     const std::lock_guard lock(mutex);
-    // Only its destructor reads a prepared graph's list of what it owns.
-    auto& owned = const_cast<Prepared&>(graph.detail()).storage;
+    auto& owned = graph.detail().client_tables;
     auto found = std::find_if(owned.begin(), owned.end(),
                               [](const auto& item) { return std::get_deleter<Owner>(item) != nullptr; });
     if (found == owned.end()) found = owned.emplace(found, new Tables, Owner());

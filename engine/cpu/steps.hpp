@@ -23,7 +23,6 @@ class Steps final : public AnySteps {
              static_cast<typename Rule::Key*>(workspace.scratch().labels)} {}
 
   void take(const Turn& turn, Progress& progress, std::vector<Round>& trace) override {
-    if constexpr (Rule::kWeighted) job_.rule.limit = static_cast<typename Rule::Key>(progress.limit);
     take_on_host(turn, progress, job_.terms, trace, [&] { return tally_ = run(turn, progress); });
   }
 

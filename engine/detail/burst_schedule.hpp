@@ -18,12 +18,10 @@ BRUSHFIRE_HD inline bool should_burst(const Progress& now, const Terms& terms) {
          now.small_rounds >= terms.tuning.burst_after;
 }
 
-/// What lies past the limit stays in the pile. So does the last level, but by weight the limit itself may
-/// have arcs of weight zero.
 BRUSHFIRE_HD inline Turn burst_turn(const Progress& now, const Terms& terms) {
-  std::uint64_t high = key_above(now.least, now.burst_width, terms);
-  if (high > now.limit) high = terms.weighted ? now.limit + 1 : now.limit;
-  return turn_of(Step::kBurst, now, {now.least, now.least, high, false}, now.burst_width);
+  return turn_of(Step::kBurst, now,
+                 {now.least, now.least, key_above(now.least, now.burst_width, terms), false},
+                 now.burst_width);
 }
 
 /// Whether a round's hubs have so many arcs that it leaves them unexpanded and hands over.
@@ -35,9 +33,8 @@ BRUSHFIRE_HD inline bool hubs_end_burst(std::uint64_t hub_arcs, const Terms& ter
 BRUSHFIRE_HD inline double next_burst_width(const Progress& now, const Turn& turn, const Tally& tally,
                                             const Terms& terms) {
   const Tuning& tuning = terms.tuning;
-  double busy = as_real(terms.burst_arcs);
-  if (terms.has_targets) busy = std::min(busy, tuning.burst_overshoot * as_real(now.examined));
-  const auto wanted = static_cast<float>(std::max(busy, tuning.burst_carry * as_real(now.vertices)));
+  const std::uint64_t busy = terms.frugal ? std::min(terms.burst_arcs, now.examined) : terms.burst_arcs;
+  const auto wanted = static_cast<float>(std::max(as_real(busy), tuning.burst_carry * as_real(now.vertices)));
   const float room = wanted / static_cast<float>(now.burst_examined + 1);
   // Work answers to a change of width more than to the width, so a quick response would oscillate. Only
   // what lies outside a factor of two either way is answered briskly.
@@ -56,7 +53,6 @@ BRUSHFIRE_HD inline void record_burst(Progress& now, const Turn& turn, const Tal
   now.least = tally[Tally::kLeast];
   now.burst_examined = (2 * now.burst_examined + tally[Tally::kExamined]) / 3;
   if (hubs_end_burst(tally[Tally::kArcs], terms) || now.vertices > terms.pile_capacity ||
-      (now.vertices > 0 && takes_whole_frontiers(now, terms)) ||
       as_real(now.vertices) * terms.graph.mean_degree > as_real(terms.burst_limit)) {
     now.form = Form::kLabels;
     now.least = std::min(now.least, tally[Tally::kBeyond]);

@@ -90,9 +90,10 @@ Traversal Run::finish() {
   const auto trim = [&](Vertex* parents) {
     workspace_.sweep(Trim{workspace_.keys(), limit, terms.unreached, parents}, workspace_.local());
   };
-  // Labels beyond a target's were set before it was known. Where labels can improve along an arc, a route may
-  // pass beyond the limit, so there the whole tree is kept.
-  if (terms.monotone && limit < terms.limit) trim(workspace_.scratch().parents);
+  // Where labels can improve along an arc, a route may pass beyond the limit, so there the whole tree is
+  // kept.
+  if (terms.monotone && limit < (terms.weighted ? terms.unreached : terms.limit))
+    trim(workspace_.scratch().parents);
   if (terms.options.parents) link_parents();
   if (!terms.monotone && limit < terms.unreached) trim(nullptr);
   return {workspace_, {progress_.rounds, progress_.calls, std::move(trace_)}, limit, true};

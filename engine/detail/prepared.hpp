@@ -40,6 +40,8 @@ struct Prepared {
   double upload_ms = 0;
   double prepare_ms = 0;
   mutable std::optional<Graph> downloaded{};
+  /// Tables that clients build on first use, under a lock of their own.
+  mutable std::vector<std::shared_ptr<const void>> client_tables{};
 
   /// The graph as given. One that lies in GPU memory is downloaded on the first call.
   [[nodiscard]] const Graph& host_graph() const;

@@ -74,6 +74,7 @@ struct Terms {
   bool monotone;     ///< No key falls along an arc.
   bool stepped;      ///< The caller looks on, so each round expands the whole frontier.
   bool has_targets;  ///< It may end as soon as some vertices are settled.
+  bool frugal;       ///< See `Tuning::burst_frugal`.
   bool sorted;       ///< Heavy arcs can be put off.
   bool staged;       ///< An enqueue or dedup way is forced, so each stage of a push runs by itself.
   bool may_pull;
@@ -105,7 +106,8 @@ struct Progress {
   std::uint64_t vertices;  ///< Of the frontier.
   std::uint64_t arcs;      ///< Of the frontier; an estimate after a pull by hops.
   std::uint64_t least;     ///< No key in the frontier is lower.
-  std::uint64_t limit;     ///< No higher key is wanted. It falls as targets are reached.
+  std::uint64_t
+      limit;  ///< No higher key is wanted, though steps may set some. It falls as targets are reached.
   std::uint64_t rounds;
   std::uint64_t pause_at;  ///< The round before which a GPU returns to the host loop.
   std::uint64_t examined;  ///< Arcs, over all rounds.

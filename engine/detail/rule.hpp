@@ -76,7 +76,6 @@ struct RelaxRule {
   static constexpr Key kUnreached = static_cast<Key>(KeyFormat::of<Label>(kHighestWins).unreached());
 
   Operator op;
-  Key limit = kUnreached;  ///< A higher offer is no offer, which keeps a traversal within its radius.
 
   [[nodiscard]] RuleTraits traits() const {
     using Limits = std::numeric_limits<Label>;
@@ -95,8 +94,7 @@ struct RelaxRule {
   [[nodiscard]] BRUSHFIRE_HD Key extend(Key key, Label weight) const {
     constexpr KeyFormat kFormat = KeyFormat::of<Label>(kHighestWins);
     const Label label = op.extend(kFormat.label<Label>(key), weight);
-    const auto offer = static_cast<Key>(kFormat.key(label));
-    return offer <= limit ? offer : kUnreached;
+    return static_cast<Key>(kFormat.key(label));
   }
 
   [[nodiscard]] BRUSHFIRE_HD Key offer(Vertex /*from*/, Key key, Vertex /*to*/, Label weight) const {

@@ -42,11 +42,18 @@ BRUSHFIRE_HD inline bool stays_local(const Progress& now, const Turn& turn, cons
 
 /// The one place where a step is chosen.
 BRUSHFIRE_HD inline Turn choose_turn(const Progress& now, const Terms& terms) {
-  if (is_past_limit(now, terms) || (now.form == Form::kPile && now.vertices == 0)) return done();
+  if (now.form == Form::kPile && now.vertices == 0) return done();
   Turn turn = now.form == Form::kPile ? burst_turn(now, terms)
               : terms.weighted        ? choose_by_weight(now, terms)
                                       : choose_by_hops(now, terms);
-  turn.local = stays_local(now, turn, terms);
+  // On a GPU every block waits for this function, so what a large, plain traversal has no use for lies apart.
+  if (now.local || now.limit != terms.unreached || terms.stepped || !terms.monotone) [[unlikely]] {
+    if (is_past_limit(now, terms)) return done();
+    if (takes_whole_frontiers(now, terms)) turn = whole_frontier(now, terms);
+    // The last level need not be expanded. By weight, the limit itself may have arcs of weight zero.
+    if (turn.window.high > now.limit) turn.window.high = terms.weighted ? now.limit + 1 : now.limit;
+    turn.local = stays_local(now, turn, terms);
+  }
   return turn;
 }
 

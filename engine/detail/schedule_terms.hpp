@@ -45,14 +45,6 @@ BRUSHFIRE_HD inline bool is_small(const Progress& now, const Terms& terms) {
   return now.vertices + now.arcs <= terms.small_arcs;
 }
 
-/// Where keys can fall along arcs, taking the lowest first may repeat work without bound. Whole frontiers, as
-/// in Bellman and Ford's algorithm, need no more rounds than there are vertices.
-BRUSHFIRE_HD inline bool takes_whole_frontiers(const Progress& now, const Terms& terms) {
-  return terms.stepped ||
-         (!terms.monotone && !terms.staged &&
-          as_real(now.examined) > terms.tuning.patience * as_real(terms.graph.arcs + terms.graph.vertices));
-}
-
 BRUSHFIRE_HD inline Turn done() { return {Step::kDone, false, Form::kQueue, {}, 0}; }
 
 BRUSHFIRE_HD inline Turn turn_of(Step step, const Progress& now, const Window& window, double width) {

@@ -122,8 +122,10 @@ Terms make_terms(const Prepared& prepared, const Tuning& tuning, const Options& 
   terms.weighted = rule.kind == RuleKind::kRelax;
   terms.small_arcs = static_cast<std::uint64_t>(
       std::max(tuning.small_arcs, tuning.small_share * as_real(prepared.profile.vertices)));
-  terms.local_arcs =
-      static_cast<std::uint64_t>(tuning.local_arcs + tuning.local_share * as_real(prepared.profile.vertices));
+  const bool bounded = !options.targets.empty() || terms.limit != terms.unreached;
+  terms.local_arcs = static_cast<std::uint64_t>(
+      (bounded ? 1 : kUnboundedLocalShare) *
+      (tuning.local_arcs + tuning.local_share * as_real(prepared.profile.vertices)));
   terms.burst_limit = static_cast<std::uint64_t>(tuning.burst_until * as_real(terms.small_arcs));
   terms.burst_arcs =
       static_cast<std::uint64_t>((terms.weighted ? tuning.burst_arcs : tuning.burst_arcs_by_hops) * workers);
@@ -131,6 +133,7 @@ Terms make_terms(const Prepared& prepared, const Tuning& tuning, const Options& 
       prepared.profile.vertices / 4, std::min<std::uint64_t>(prepared.profile.vertices, kSmallPile));
   terms.monotone = rule.promises.never_better;
   terms.has_targets = terms.monotone && !options.targets.empty();
+  terms.frugal = terms.has_targets && tuning.burst_frugal;
   terms.stepped = pace == Pace::kStepped;
   terms.staged = is_staged(options);
   terms.sorted =

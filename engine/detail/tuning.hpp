@@ -24,9 +24,9 @@ struct Tuning {
   double burst_arcs;
   /// The same by hops, where a wide window repeats far less.
   double burst_arcs_by_hops;
-  /// With targets, it examines at most this many times the arcs so far, since most of the last round is
+  /// Whether, with targets, a round examines no more arcs than all before it, since most of the last is
   /// wasted.
-  double burst_overshoot;
+  bool burst_frugal;
   /// A round should also examine this many arcs for each entry of the pile, to pay for carrying it.
   double burst_carry;
   /// A busy burst narrows a window that spans more than this many rounds' advance, since most work so far
@@ -69,7 +69,7 @@ inline constexpr Tuning kGpuTuning{
     .burst_until = 8,
     .burst_arcs = 64,
     .burst_arcs_by_hops = 1024,
-    .burst_overshoot = 1e9,  // work is free beside a barrier
+    .burst_frugal = false,  // work is free beside a barrier
     .burst_carry = 0.25,
     .burst_lead = 8,
     .burst_gain = 1.0 / 64,
@@ -97,7 +97,7 @@ inline constexpr Tuning kCpuTuning{
     .burst_until = 8,
     .burst_arcs = 8192,
     .burst_arcs_by_hops = 16384,
-    .burst_overshoot = 1,
+    .burst_frugal = true,
     .burst_carry = 1,
     .burst_lead = 4,
     .burst_gain = 1.0 / 16,
@@ -120,6 +120,10 @@ inline constexpr Tuning kCpuTuning{
 /// mesh. It starts in a burst, and gains nothing from sorted arcs. The mean alone earns fixed-width rows.
 inline constexpr std::uint32_t kFlatMaxDegree = 128;
 inline constexpr double kFlatMeanDegree = 8;
+
+/// With no target or radius a traversal seldom stays small, so it gives flags up at this share of the usual
+/// work.
+inline constexpr double kUnboundedLocalShare = 0.25;
 
 /// A longer row is a hub's, and is shared among all workers.
 inline constexpr std::uint32_t kGpuHubArcs = 128;

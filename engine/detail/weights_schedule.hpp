@@ -75,10 +75,18 @@ BRUSHFIRE_HD inline Turn push_in_window(const Progress& now, const Terms& terms)
   return push_turn(now, window, width, terms);
 }
 
-/// Lifts the window's bound if it has one, and then pushes until nothing is left.
+/// Where keys can fall along arcs, taking the lowest first may repeat work without bound. Whole frontiers, as
+/// in Bellman and Ford's algorithm, need no more rounds than there are vertices.
+BRUSHFIRE_HD inline bool takes_whole_frontiers(const Progress& now, const Terms& terms) {
+  return (terms.stepped && terms.weighted) ||
+         (!terms.monotone && !terms.staged &&
+          as_real(now.examined) > terms.tuning.patience * as_real(terms.graph.arcs + terms.graph.vertices));
+}
+
+/// Leaves a burst, or lifts the window's bound, and then pushes until nothing is left.
 BRUSHFIRE_HD inline Turn whole_frontier(const Progress& now, const Terms& terms) {
-  if (now.form == Form::kLabels || !is_unbounded(now.window, terms)) {
-    const std::uint64_t low = now.form == Form::kLabels ? now.least : now.window.low;
+  if (now.form != Form::kQueue || !is_unbounded(now.window, terms)) {
+    const std::uint64_t low = now.form == Form::kQueue ? now.window.low : now.least;
     return turn_of(Step::kRefill, now, {low, low, terms.unreached, false}, now.width);
   }
   return now.vertices == 0 ? done() : push_turn(now, now.window, now.width, terms);
@@ -86,7 +94,6 @@ BRUSHFIRE_HD inline Turn whole_frontier(const Progress& now, const Terms& terms)
 
 BRUSHFIRE_HD inline Turn choose_by_weight(const Progress& now, const Terms& terms) {
   const Tuning& tuning = terms.tuning;
-  if (takes_whole_frontiers(now, terms)) return whole_frontier(now, terms);
   if (terms.staged) {
     if (now.vertices > 0) return push_turn(now, now.window, now.width, terms);
     return now.listed > 0 ? next_window(now, terms) : done();
@@ -128,6 +135,8 @@ BRUSHFIRE_HD inline void record_by_weight(Progress& now, const Turn& turn, const
                                           const Terms& terms) {
   now.window = turn.window;
   now.window.retire = false;
+  // Arcs that land past the limit are never wanted, so a window that reaches it has put none off.
+  if (now.window.high > now.limit) now.window.high = terms.unreached;
   now.width = turn.width;
   if (terms.staged || turn.step == Step::kPull) now.listed = tally[Tally::kListed];
   if (turn.step == Step::kRefill) return record_refill(now, turn, tally, terms);
@@ -137,7 +146,7 @@ BRUSHFIRE_HD inline void record_by_weight(Progress& now, const Turn& turn, const
   now.window_vertices += now.vertices;
   now.window_arcs += now.arcs;
   now.finishing = now.finishing || turn.step == Step::kPull;
-  const bool unbounded = is_unbounded(turn.window, terms);
+  const bool unbounded = is_unbounded(now.window, terms);
   if (now.last == Step::kRefill) {
     now.rent += static_cast<std::uint64_t>(terms.tuning.pull_vertex_cost * as_real(now.behind_vertices));
     if (turn.window.retire || unbounded) {

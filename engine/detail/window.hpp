@@ -48,9 +48,8 @@ BRUSHFIRE_HD Row arcs_in_window(const Rule& rule, const GraphView& graph, const 
   }
   if (!graph.sorted) return row;
   const bool behind = key < window.low;
-  const Key bound = behind && window.retire ? Rule::kUnreached : static_cast<Key>(window.high);
-  if (bound != Rule::kUnreached || rule.limit != Rule::kUnreached) {
-    const std::uint32_t light = arcs_below(rule, graph.out, row, key, bound);
+  if (window.high != Rule::kUnreached && !(behind && window.retire)) {
+    const std::uint32_t light = arcs_below(rule, graph.out, row, key, static_cast<Key>(window.high));
     if (light < row.count) {
       const Key put_off = rule.extend(key, rule.weight(graph.out, row.begin + light));
       beyond = put_off < beyond ? put_off : beyond;

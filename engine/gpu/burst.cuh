@@ -181,7 +181,7 @@ class LocalSearch {
   Item* ring_;
   Queue<Item> next_pile_;
   Key high_;
-  bool local_;
+  const bool& local_;  // in shared memory, since no register is free
   Key least_ = Rule::kUnreached;
   unsigned head_ = 0;
   unsigned size_ = 0;

@@ -103,6 +103,9 @@ class Team {
     return block_.total;
   }
 
+  /// A barrier that leaves the counts to a later one, and so saves a trip to memory.
+  __device__ static void sync() { cooperative_groups::this_grid().sync(); }
+
  private:
   Tally* tally_;
   BlockTally& block_;

@@ -78,7 +78,7 @@ __device__ bool pull_from_lower_keys(const Job<Rule>& job, const Team& team, boo
   });
   if (const std::uint64_t chunks = team.barrier()[Tally::kChunks]; chunks > 0) {
     expand_chunks<Rule>(job.chunks, chunks, visitor);
-    team.barrier();
+    Team::sync();
   }
   std::uint32_t orphans = 0;
   const auto count = [&](bool exists, Vertex vertex) {
@@ -123,7 +123,7 @@ __device__ std::uint64_t push_parents(const RoundState<Rule>& round, Linking lin
   if (linking == Linking::kLowestOfRound) {
     for (std::uint64_t i = thread_in_grid(); i < round.size; i += threads_in_grid())
       fetch_insert(job.scratch.bitmaps.in, round.queues.in[i]);
-    round.team.barrier();
+    Team::sync();
   }
   PushParent<Rule> visitor{round, linking, slack};
   round.memory.queue.start();

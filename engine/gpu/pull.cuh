@@ -150,7 +150,7 @@ class PullByWeight {
     team.add(Tally::kExamined, examined);
     if (const std::uint64_t chunks = team.barrier()[Tally::kChunks]; chunks > 0) {
       expand_chunks<Rule>(job_.chunks, chunks, *this);
-      team.barrier();
+      Team::sync();
     }
     team.lower(Tally::kLeast, least_);
     gather_flagged(round_);

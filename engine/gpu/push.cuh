@@ -139,7 +139,7 @@ __device__ void push(const RoundState<Rule>& round, bool compact) {
     for (Vertex word = thread_in_grid(); word < job.graph.words(); word += threads_in_grid()) {
       round.bitmaps.out[word] = round.bitmaps.in[word];
     }
-    round.team.barrier();  // the copy is whole before any bit is set
+    Team::sync();  // the copy is whole before any bit is set
   }
   Pusher<Rule> pusher(round, compact ? Outlet::kFlagVertices : Outlet::kQueueMarked);
   for_each_listed(round.queues.in, round.size, [&](bool has_item, Vertex vertex) {
@@ -151,12 +151,12 @@ __device__ void push(const RoundState<Rule>& round, bool compact) {
   if (const std::uint64_t chunks = round.team.barrier()[Tally::kChunks]; chunks > 0) {
     expand_chunks<Rule>(job.chunks, chunks, pusher);
     pusher.flush();
-    round.team.barrier();
+    if (compact) Team::sync();
+  } else if (!compact) {
+    return;
   }
-  if (compact) {
-    gather_flagged(round);
-    round.team.barrier();
-  }
+  if (compact) gather_flagged(round);
+  round.team.barrier();
 }
 
 }  // namespace brushfire::detail::gpu

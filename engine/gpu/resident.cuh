@@ -98,13 +98,20 @@ __global__ void __launch_bounds__(kBlockThreads, 1)
                       as_real(now - memory.round_start) / 1000};
       memory.round_start = now;
     }
-    if (job.scratch.target_count > 0) watch_targets(job, memory.farthest_target, memory.progress);
+    if (job.scratch.target_count > 0) [[unlikely]]
+      watch_targets(job, memory.farthest_target, memory.progress);
     if (threadIdx.x == 0) {
+      // The grid waits for this thread, which mostly waits for its instructions. By weight, hints gain
+      // nothing.
+      if constexpr (!Rule::kWeighted) {
+        __builtin_assume(!job.terms.weighted);
+        __builtin_assume(!job.terms.staged);
+        __builtin_assume(job.terms.format.type == LabelType::kUint32);
+        const bool bursts = Kind::runs(Step::kBurst);
+        __builtin_assume((memory.turn.step == Step::kBurst) == bursts);
+      }
       record(memory.progress, memory.turn, memory.tally.total, job.terms);
       memory.turn = choose_turn(memory.progress, job.terms);
-      // A push keeps within the limit through the rule, which only the host can change.
-      if (Rule::kWeighted && memory.turn.step == Step::kPush && memory.progress.limit < start.limit)
-        memory.turn = done();
     }
     __syncthreads();  // the next turn is known
   }

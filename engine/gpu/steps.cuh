@@ -29,7 +29,6 @@ class Steps final : public AnySteps {
   void take(const Turn& turn, Progress& progress, std::vector<Round>& trace) override {
     const DeviceScope device(workspace_.prepared().device_number);
     const Phase phase(name(turn.step).data());
-    if constexpr (Rule::kWeighted) job_.rule.limit = static_cast<typename Rule::Key>(progress.limit);
     if constexpr (Rule::kKind != RuleKind::kAdvance) {
       if (job_.terms.staged)
         return take_on_host(turn, progress, job_.terms, trace, [&] { return run_stages(turn, progress); });
