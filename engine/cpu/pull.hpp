@@ -92,7 +92,8 @@ Tally pull_by_weight(Job<Rule>& job, const Turn& turn) {
   Tally tally = Tally::empty();
   in_parallel(job.graph.vertices / 4, tally, [&](Tally& own) {
     ThreadQueue<Vertex> improved(job.next_frontier(tally));
-    const auto unsettled = [&](Vertex word) {
+    const auto unsettled = [&](Vertex word) -> Word {
+      if (job.graph.enterable != nullptr && job.graph.enterable[word] == 0) return 0;
       return flags_where(job.labels, job.graph.vertices, word,
                          [&](Key key) { return key >= turn.window.low; });
     };

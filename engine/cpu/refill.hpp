@@ -56,9 +56,10 @@ Tally refill_by_hops(Job<Rule>& job, const Turn& turn) {
 template <class Rule>
 Tally refill_by_weight(Job<Rule>& job, const Turn& turn) {
   using Key = typename Rule::Key;
-  const auto base = static_cast<Key>(turn.window.base);
   const auto high = static_cast<Key>(turn.window.high);
   return refill_from_flags(job, turn, [&](std::uint64_t word, Tally& own) {
+    const bool ghosts = word * kWordBits >= job.graph.first_ghost;  // they have no arcs to put off
+    const auto base = static_cast<Key>(ghosts ? turn.window.low : turn.window.base);
     Key beyond = Rule::kUnreached;
     const Word flags = flags_where(job.labels, job.graph.vertices, word, [&](Key key) {
       beyond = std::min(beyond, key < high ? Rule::kUnreached : key);
