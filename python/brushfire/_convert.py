@@ -136,12 +136,20 @@ def rows_to_edges(offsets: Array) -> Array:
     return np.repeat(np.arange(len(offsets) - 1, dtype=np.uint32), np.diff(offsets))
 
 
+def scipy_csr(matrix: Array, copy: bool) -> Array:
+    """The zeros that fill a BSR matrix's blocks are no arcs."""
+    csr = matrix.tocsr(copy=copy or matrix.format == "bsr")
+    if matrix.format == "bsr":
+        csr.eliminate_zeros()
+    return csr
+
+
 def _from_scipy(matrix: Array, directed: bool, weighted: bool) -> Converted:
     vertices = order_of(matrix)
     if matrix.format in ("csr", "csc"):  # SciPy's own routines crash on a malformed matrix
         from_csr(matrix.indptr, matrix.indices[: matrix.nnz], None, symmetric=False, on_host=True)
     # SciPy rearranges a matrix in place even to read it, so the graph has its own copy.
-    csr = matrix.tocsr(copy=True)
+    csr = scipy_csr(matrix, copy=True)
     csr.sum_duplicates()
     weights = csr.data if weighted else None
     if not directed:
@@ -173,28 +181,34 @@ def _from_other_sparse(matrix: Array, directed: bool, weighted: bool, on_host: b
     return from_edges(sources, targets, weights, vertices=vertices, directed=directed, on_host=on_host)
 
 
-def _from_dense(matrix: Array, directed: bool, weighted: bool) -> Converted:
+def _from_dense(matrix: Array, directed: bool, weighted: bool, on_host: bool) -> Converted:
     vertices = order_of(matrix)
-    sources, targets = np.nonzero(matrix)  # which skips masked entries too
-    weights = np.asarray(matrix)[sources, targets] if weighted else None
-    return from_edges(sources, targets, weights, vertices=vertices, directed=directed, on_host=True)
+    if isinstance(matrix, np.ndarray):
+        matrix = np.asarray(np.ma.filled(matrix, 0))
+    is_arc = (matrix != 0) & (matrix != np.inf)
+    sources, targets = library_of(matrix).module.where(is_arc)
+    weights = matrix[is_arc] if weighted else None
+    return from_edges(sources, targets, weights, vertices=vertices, directed=directed, on_host=on_host)
 
 
 def _is_sparse_of(module: str, data: object) -> bool:
     return module in sys.modules and bool(sys.modules[module].issparse(data))
 
 
-def from_object(data: object, *, directed: bool | None, weight: str | None, on_host: bool) -> Converted:
+def from_object(data: Array, *, directed: bool | None, weight: str | None, on_host: bool) -> Converted:
     if is_instance(data, "networkx", "Graph"):
         return _from_networkx(data, directed, weight)
     directed, weighted = directed is None or bool(directed), weight is not None
     if _is_sparse_of("scipy.sparse", data):
         return _from_scipy(data, directed, weighted)
-    if _is_sparse_of("cupyx.scipy.sparse", data) or is_instance(data, "torch", "Tensor"):
+    is_tensor = is_instance(data, "torch", "Tensor")
+    if _is_sparse_of("cupyx.scipy.sparse", data) or (
+        is_tensor and data.layout != sys.modules["torch"].strided
+    ):
         return _from_other_sparse(data, directed, weighted, on_host)
-    if isinstance(data, np.ndarray):
-        return _from_dense(data, directed, weighted)
+    if is_tensor or isinstance(data, np.ndarray) or is_instance(data, "cupy", "ndarray"):
+        return _from_dense(data, directed, weighted, on_host)
     raise TypeError(
-        f"a graph is made from a sparse matrix, a square NumPy array or a NetworkX graph, not from a "
+        f"a graph is made from a sparse matrix, a square array or a NetworkX graph, not from a "
         f"{type(data).__name__}; see also Graph.from_edges, Graph.from_csr and brushfire.read"
     )

@@ -27,9 +27,9 @@ class Graph:
     """An immutable graph in the memory of a GPU or the host. Any number of threads may share it.
 
     Args:
-        data: A SciPy, CuPy or PyTorch sparse matrix, a square NumPy array, or a NetworkX graph, whose nodes
+        data: A SciPy, CuPy or PyTorch sparse matrix, a square array, or a NetworkX graph, whose nodes
             become the labels. The entry (i, j) is the arc from i to j. A stored zero of a sparse matrix is an
-            arc of weight 0, and a zero of a dense one is no arc. A CuPy or PyTorch CSR is used in place, so
+            arc of weight 0, and 0 or inf in a dense one is no arc. A CuPy or PyTorch CSR is used in place, so
             it must not change while the graph lives.
         directed: False makes each arc go both ways. By default a matrix is directed.
         weight: The NetworkX attribute that holds the weights. None gives every arc of any graph the weight 1.

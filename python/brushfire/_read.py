@@ -16,9 +16,10 @@ from ._graph import ArrayLibrary, Backend, Graph, choice
 from ._labels import Labels
 from ._unpack import unpack
 
+_VALUE = r"\b(?:abs|comma|imag|none|point|real|sum|unit)\b"
 _COMMAND_OPTION = re.compile(
     r"(?<![\w'\"/-])--(bipartite|decimal|drop-zeros|duplicates|format|header|member|reverse|separator|text-ids"
-    r"|undirected|weights|(?:source|target|weight)-column)(?: (abs|comma|imag|none|point|real|sum|unit)\b)?"
+    rf"|undirected|weights|(?:source|target|weight)-column)(?: ({_VALUE}(?:(?:,| or) {_VALUE})*))?"
 )
 
 
@@ -27,7 +28,7 @@ def _in_python_terms(message: str) -> str:
 
     def argument(match: re.Match[str]) -> str:
         name = match[1].replace("-", "_")
-        return f"{name}={match[2]!r}" if match[2] else f"`{name}`"
+        return f"{name}=" + re.sub(_VALUE, r"'\g<0>'", match[2]) if match[2] else f"`{name}`"
 
     return _COMMAND_OPTION.sub(argument, message)
 
@@ -113,9 +114,7 @@ def read(
 
     given = Path(path)
     with tempfile.TemporaryDirectory(prefix="brushfire-") as folder:
-        is_stream = given.exists() and not given.is_file() and not given.is_dir()  # it can be read only once
-        plain = given if is_stream else unpack(given, member, Path(folder))
-        opened = plain.absolute()  # to the loaders "-" is standard input
+        opened = unpack(given, member, Path(folder)).absolute()  # to the loaders "-" is standard input
         try:
             loaded = _native.load(os.fsencode(opened), options)
         except (InputError, ResourceError) as error:

@@ -109,6 +109,8 @@ def _unpack_layer(path: Path, to: Path, member: str | None) -> str | None:
 def unpack(path: Path, member: str | None, folder: Path) -> Path:
     """The plain file inside `path`, written to `folder` with its own extension; or `path`, if it is plain."""
     name, inner, in_archive = PurePosixPath(path.name), path, False
+    if not path.is_file():  # a pipe can be read only once
+        _copy(path.open("rb"), inner := folder / "piped")
     for layer in range(_MOST_LAYERS):
         try:
             taken = _unpack_layer(inner, folder / str(layer), None if in_archive else member)
@@ -128,7 +130,9 @@ def unpack(path: Path, member: str | None, folder: Path) -> Path:
     if member is not None and not in_archive:
         raise InputError(f"{path}: it is no archive, so `member` does not apply")
     if inner == path:
-        return path
+        if name.suffix.lower() not in _PACKED_SUFFIXES:
+            return path
+        (inner := folder / "link").symlink_to(path.absolute())  # browsers unpack, and keep the name
     while name.suffix.lower() in _PACKED_SUFFIXES:
         name = name.with_suffix("")
     return inner.rename(folder / f"graph{name.suffix[:16]}")

@@ -56,7 +56,7 @@ def _as_csr(csgraph: _Matrix) -> _Matrix:
     elif not scipy.sparse.issparse(csgraph):
         csgraph = scipy.sparse.csgraph.csgraph_from_dense(csgraph)
     _convert.order_of(csgraph)
-    csr = csgraph.tocsr()
+    csr = _convert.scipy_csr(csgraph, copy=False)
     # Changing the type sums repeated entries, so SciPy's functions do too, unless they are doubles.
     return csr if csr.dtype == np.float64 or csr.has_canonical_format else csr.astype(np.float64)
 

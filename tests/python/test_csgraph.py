@@ -111,9 +111,10 @@ def odd_inputs() -> dict[str, Matrix]:
         "repeated reals": scipy.sparse.csr_array(repeated, shape=(3, 3), dtype=float),
         "repeated integers": scipy.sparse.csr_array(repeated, shape=(3, 3)),
         "symmetric": random_matrix(3) + random_matrix(3).T,
+        "bsr": scipy.sparse.bsr_array(dense > 0.7, blocksize=(1, 1)),
         "no arcs": scipy.sparse.csr_array((9, 9)),
         "no vertices": scipy.sparse.csr_array((0, 0)),
-        **{name: random_matrix(4).asformat(name) for name in ("bsr", "coo", "csc", "dok", "lil")},
+        **{name: random_matrix(4).asformat(name) for name in ("coo", "csc", "dok", "lil")},
     }
 
 

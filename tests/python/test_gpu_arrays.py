@@ -162,6 +162,8 @@ def test_data_and_results_go_where_they_are_asked(library: Library) -> None:
     on_card = [library.put(column) for column in KITE]
     for graph in (Graph.from_edges(*on_card, backend="cpu"), Graph.from_edges(*on_card, arrays="numpy")):
         assert_array_equal(sssp(graph, 0).distances, KITE_DISTANCES, strict=True)
+    dense = Graph(library.put([[0, 2.5], [np.inf, 0]]))
+    assert library.get(brushfire.distances(dense)).tolist() == [[0, 2.5], [np.inf, 0]]
     mixed = sssp(Graph.from_edges(on_card[0], *KITE[1:]), 0)
     assert library.get(mixed.distances).tolist() == KITE_DISTANCES
     assert (library.get(mixed.parents)[4], mixed.path(3), mixed.distance(3)) == (-1, [0, 2, 1, 3], 6)

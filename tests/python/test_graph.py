@@ -20,7 +20,7 @@ from brushfire import Graph, InputError, sssp
 @pytest.mark.parametrize("kind", ["array", "matrix"])
 @pytest.mark.parametrize("layout", ["bsr", "coo", "csc", "csr", "dia", "dok", "lil"])
 def test_takes_every_scipy_format(layout: str, kind: str) -> None:
-    matrix = getattr(scipy.sparse, f"{layout}_{kind}")(random_matrix(5))
+    matrix = getattr(scipy.sparse, f"{layout}_{kind}")(random_matrix(5).toarray())
     for directed in (True, False):
         graph = Graph(matrix, directed=directed)
         assert graph.directed == directed
@@ -65,7 +65,8 @@ def test_from_csr_views_its_arrays_and_keeps_them_alive() -> None:
 
 
 def test_a_dense_zero_is_no_arc_and_a_stored_zero_is_one() -> None:
-    assert Graph(np.array([[0, 2], [0, 0]])).arcs == 1
+    assert Graph(np.array([[0, 2], [np.inf, 0]])).arcs == 1
+    assert Graph(scipy.sparse.bsr_array([[0, 2], [0, 0]], blocksize=(2, 2))).arcs == 1
     assert Graph(np.ma.masked_equal([[9, 2], [9, 9]], 9)).arcs == 1
     assert sssp(Graph(scipy.sparse.csr_array(([0], ([0], [1])), shape=(2, 2))), 0).distance(1) == 0
 

@@ -120,13 +120,22 @@ def test_errors_name_the_file_the_line_and_the_argument(tmp_path: Path) -> None:
     with pytest.raises(InputError, match="`bipartite`"):
         read(wide)
     assert read(wide, bipartite=True).vertices == 7
+    with pytest.raises(InputError, match="weights='abs', 'real', 'imag' or 'unit'"):
+        read(
+            written(tmp_path / "i.mtx", b"%%MatrixMarket matrix coordinate complex general\n2 2 1\n1 2 0 1\n")
+        )
     with pytest.raises(InputError, match="no archive"):
         read(wide, member="wide.mtx")
 
 
+def test_content_tells_the_packing_whatever_the_name(tmp_path: Path) -> None:
+    assert read(written(tmp_path / "plain.gr.gz", DIMACS)).arcs == 2
+    assert read(written(tmp_path / "packed.gr", gzip.compress(DIMACS))).arcs == 2
+
+
 def test_reads_a_pipe(tmp_path: Path) -> None:
     os.mkfifo(pipe := tmp_path / "pipe")
-    threading.Thread(target=pipe.write_bytes, args=(MATRIX,), daemon=True).start()
+    threading.Thread(target=pipe.write_bytes, args=(gzip.compress(MATRIX),), daemon=True).start()
     assert read(pipe).arcs == 2
 
 
