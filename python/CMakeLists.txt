@@ -4,16 +4,14 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(brushfire_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN brushfire native/module.cpp)
+nanobind_add_module(brushfire_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN brushfire native/gpu.cpp native/module.cpp)
 target_compile_options(nanobind-static PRIVATE -w)
 target_compile_definitions(brushfire_python PRIVATE BRUSHFIRE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(brushfire_python PRIVATE brushfire::brushfire)
 # Hides the static CUDA runtime from those of CuPy and PyTorch in the same process.
 target_link_options(brushfire_python PRIVATE "LINKER:--exclude-libs,ALL")
 if(BRUSHFIRE_CUDA)
-  target_sources(brushfire_python PRIVATE native/gpu.cu)
-else()
-  target_sources(brushfire_python PRIVATE native/no_gpu.cpp)
+  set_source_files_properties(native/gpu.cpp PROPERTIES COMPILE_DEFINITIONS BRUSHFIRE_PYTHON_ON_GPU)
 endif()
 
 set(package "${CMAKE_CURRENT_BINARY_DIR}/brushfire")

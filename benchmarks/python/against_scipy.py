@@ -43,7 +43,10 @@ def main() -> None:
     parser.add_argument("graphs", type=Path, nargs="+")
     parser.add_argument("--backends", nargs="+", default=["cpu"], choices=["auto", "cpu", "gpu"])
     parser.add_argument("--threads", default="2")
-    parser.add_argument("--sources", type=int, nargs="+", default=[1, 64])
+    parser.add_argument("--sources", type=int, nargs="+", default=[64, 1])
+    parser.add_argument(
+        "--scipy-sample", type=int, help="run SciPy on only so many sources, and scale its time"
+    )
     arguments = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = arguments.threads  # OpenMP reads it as it loads
     from brushfire import csgraph
@@ -54,13 +57,14 @@ def main() -> None:
         candidates = np.flatnonzero(np.diff(matrix.indptr) >= 4)
         for count in arguments.sources:
             sources = np.random.default_rng(1).choice(candidates, count, replace=False)
-            scipys_call = partial(scipy.sparse.csgraph.dijkstra, matrix, indices=sources)
+            sample = sources[: arguments.scipy_sample]
+            scipys_call = partial(scipy.sparse.csgraph.dijkstra, matrix, indices=sample)
             theirs, expected = timed(scipys_call, 3 if count == 1 else 1)
             for backend in arguments.backends:
                 ours, found = timed(partial(csgraph.dijkstra, matrix, indices=sources, backend=backend), 3)
-                if not np.array_equal(found, expected):
+                if not np.array_equal(found[: len(sample)], expected):
                     raise SystemExit(f"{path}: the distances differ from SciPy's")
-                base, median = statistics.median(theirs), statistics.median(ours)
+                base, median = statistics.median(theirs) * count / len(sample), statistics.median(ours)
                 cells = f"{base:.3f} | {median:.3f} | {ours[0]:.3f} | {base / median:.1f}"
                 print(f"| {path.stem} | {count} | {backend} | {cells} |", flush=True)
 

@@ -76,14 +76,16 @@ class Library:
         return self.module.argsort(keys, kind="stable")
 
     def lend(self, array: Array) -> Array:
-        """What the compiled module takes for an array. It waits for the work queued on the current stream."""
-        if self.gpu is None:
-            return array
-        with self.current():
-            return array.__dlpack__(stream=_native.handover_stream(self.gpu))
+        """What the compiled module takes for an array, once the work on the current stream is done.
+
+        A new array must wait too: its memory may be that of one that is freed but still in use.
+        """
+        return array
 
 
 class _CuPy(Library):
+    gpu: int
+
     def __init__(self, gpu: int) -> None:
         self.gpu = gpu
         self.module = importlib.import_module("cupy")
@@ -109,6 +111,11 @@ class _CuPy(Library):
 
     def stable_order(self, keys: Array) -> Array:
         return self.module.argsort(keys)  # which is always stable
+
+    def lend(self, array: Array) -> Array:
+        with self.current():
+            _native.await_stream(self.gpu, self.module.cuda.get_current_stream().ptr)
+            return array.__dlpack__(stream=-1)  # it has nothing left to wait for
 
 
 class _PyTorch(Library):
@@ -142,6 +149,11 @@ class _PyTorch(Library):
 
     def stable_order(self, keys: Array) -> Array:
         return self.module.argsort(keys, stable=True)
+
+    def lend(self, array: Array) -> Array:
+        if self.gpu is not None:
+            _native.await_stream(self.gpu, self.module.cuda.current_stream(self.gpu).cuda_stream)
+        return self.module.utils.dlpack.to_dlpack(array)  # `__dlpack__` takes longer than a small search
 
 
 NUMPY = Library()

@@ -32,7 +32,7 @@ _Results: TypeAlias = Any
 
 _NO_PREDECESSOR = -9999
 #: From this many searches on, the graph's indexes save more time than they take.
-_SEARCHES_TO_REPAY_INDEXES = 8
+_SEARCHES_TO_REPAY_INDEXES = 5
 
 __all__ = ["NegativeCycleError", "bellman_ford", "dijkstra", "johnson", "shortest_path"]
 __all__ += [name for name in scipy.sparse.csgraph.__all__ if name not in __all__]

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "gpu.hpp"
-
 #include <brushfire/engine/graph.hpp>
 #include <brushfire/frontier/error.hpp>
 
@@ -12,7 +10,8 @@
 #include <optional>
 #include <span>
 
-// Arrays from Python as the library's. The package has already brought them to the right types.
+// Arrays from Python as the library's. The package has already brought them to the right types, and
+// waited for their stream.
 namespace brushfire::python {
 
 namespace nb = nanobind;
@@ -25,15 +24,11 @@ bool is_real(const Tensor& tensor) {
   return tensor.dtype().code == static_cast<std::uint8_t>(nb::dlpack::dtype_code::Float);
 }
 
-/// The items, once the work that their producer had queued on them is done. Signs are the caller's affair.
+/// The items, whether signed or not.
 template <class T, class Tensor>
 std::span<T> items_of(const Tensor& tensor) {
   if (tensor.itemsize() != sizeof(T) || is_real(tensor) != std::is_floating_point_v<T>) {
     throw InputError("an array has the wrong type of items");
-  }
-  if (tensor.device_type() == nb::device::cuda::value ||
-      tensor.device_type() == nb::device::cuda_managed::value) {
-    await_handover(tensor.device_id());
   }
   return {static_cast<T*>(tensor.data()), tensor.size()};
 }

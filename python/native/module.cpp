@@ -2,6 +2,7 @@
 // Its parts are headers because each file that includes nanobind takes long to compile.
 #include "calls.hpp"
 #include "files.hpp"
+#include "gpu.hpp"
 #include "graphs.hpp"
 
 #include <omp.h>
@@ -41,7 +42,7 @@ NB_MODULE(_native, module) {
   module.attr("AUTO_GPU_ARCS") = kAutoGpuArcs;
   module.def("gpu_available", gpu_available, WithoutGil(),
              "Whether this build has the GPU backend, and the machine a card that it runs on.");
-  module.def("handover_stream", handover_stream);
+  module.def("await_stream", await_stream, WithoutGil());
   module.def("release_threads", [] { omp_pause_resource_all(omp_pause_hard); });
   bind_graphs(module);
   bind_calls(module);

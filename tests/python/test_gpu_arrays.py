@@ -146,12 +146,16 @@ def test_output_waits_for_the_last_user_of_its_memory(library: Library) -> None:
 
 def test_calls_do_not_wait_for_other_streams(library: Library) -> None:
     graph = Graph.from_csr(*line(library))
-    library.get(sssp(graph, 0).distances)  # loading a kernel waits for the card
+
+    def search() -> None:
+        paths = sssp(graph, 0)
+        assert (paths.path(2), len(paths.distances), len(paths.parents)) == ([0, 1, 2], 3, 3)
+
+    search()  # CUDA itself waits for the card when it first loads a kernel
     stream, is_done = library.new_stream()
     with stream:
-        library.stall(2 * _HALF_A_SECOND)
-    paths = sssp(graph, 0)
-    assert (len(paths.distances), paths.path(2)) == (3, [0, 1, 2])
+        library.stall(6 * _HALF_A_SECOND)
+    search()
     assert not is_done()
 
 
