@@ -7,11 +7,11 @@ export root
 
 # expect TEXT COMMAND...: fails unless the command succeeds and prints TEXT.
 expect() {
-  local output
-  output=$("${@:2}")
+  local output status=0
+  output=$("${@:2}") || status=$?
   echo "$output"
-  if [[ $output != *"$1"* ]]; then
-    echo "Expected \"$1\" from ${*:2}" >&2
+  if ((status != 0)) || [[ $output != *"$1"* ]]; then
+    echo "Expected \"$1\" from ${*:2}, which ended with status $status" >&2
     return 1
   fi
 }
