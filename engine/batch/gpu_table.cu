@@ -1,4 +1,5 @@
 #include <brushfire/engine/batch/gpu_table.cuh>
+#include <brushfire/engine/gpu/workspace.cuh>
 
 #include <algorithm>
 

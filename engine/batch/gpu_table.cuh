@@ -1,7 +1,8 @@
 #pragma once
 
 #include <brushfire/engine/batch/table.hpp>
-#include <brushfire/engine/gpu/workspace.cuh>
+#include <brushfire/engine/detail/workspace.hpp>
+#include <brushfire/frontier/gpu/runtime.cuh>
 
 #include <cstdint>
 #include <memory>
