@@ -7,6 +7,7 @@
 #include <brushfire/engine/traversal.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <utility>
 
@@ -18,8 +19,10 @@ namespace {
 template <class Label, class Sum>
 class CycleFinder {
  public:
-  explicit CycleFinder(Workspace& workspace)
-      : rows_(rows_of(workspace.prepared().host_graph(), true)), found_(workspace.reached()) {
+  CycleFinder(Workspace& workspace, std::uint64_t rounds)
+      : rows_(rows_of(workspace.prepared().host_graph(), true)),
+        found_(workspace.reached()),
+        overdue_(std::is_floating_point_v<Label> && rounds > 16 * found_.size() + 4096) {
     const KeyFormat format = workspace.terms().format;
     std::vector<Vertex> place_of(workspace.graph().vertices, kNoVertex);
     std::vector<Label> labels(found_.size());
@@ -32,8 +35,11 @@ class CycleFinder {
       const Row row = rows_.row(found_[from].vertex);
       for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
         const Vertex to = place_of[rows_.target(arc)];
-        const Sum offer = Sum{labels[from]} + rows_.weights.at<Label>(arc);
-        if (to != kNoVertex && offer <= labels[to]) open_.push_back({to, offer < labels[to], arc});
+        const auto weight = rows_.weights.at<Label>(arc);
+        const Sum offer = Sum{labels[from]} + weight;
+        if (to == kNoVertex || !(offer <= labels[to])) continue;
+        const bool suspect = weight < 0 && (overdue_ || std::isinf(labels[to]));
+        open_.push_back({to, offer < labels[to] || suspect, arc});
       }
       starts_.push_back(open_.size());
     }
@@ -58,7 +64,7 @@ class CycleFinder {
  private:
   struct OpenArc {
     Vertex to;
-    bool lowers;
+    bool lowers;  ///< Or is negative, where labels can no longer show that.
     std::uint64_t index;
   };
 
@@ -113,17 +119,18 @@ class CycleFinder {
     std::vector<Vertex> cycle{last};
     while (cycle.back() != closing.to) cycle.push_back(entered_by_[cycle.back()].first);
     std::ranges::reverse(cycle);
-    if (!keeps_falling(cycle)) return {};
+    if (!overdue_ && !keeps_falling(cycle)) return {};
     for (Vertex& place : cycle) place = found_[place].vertex;
     std::ranges::rotate(cycle, std::ranges::min_element(cycle));
     return cycle;
   }
 
-  /// On a cycle of length zero, rounding can lower a distance once or twice.
+  /// On a cycle of length zero, rounding can lower a distance for a few laps.
   [[nodiscard]] bool keeps_falling(const std::vector<Vertex>& cycle) const {
     constexpr int kLaps = 16;
-    Sum distance = labels_[cycle.back()];
-    for (int lap = 0; lap < kLaps; ++lap) {
+    const bool bottomed = std::isinf(labels_[cycle.back()]);
+    Sum distance = bottomed ? 0 : labels_[cycle.back()];
+    for (int lap = 0; lap < (bottomed ? 1 : kLaps); ++lap) {
       const Sum before = distance;
       for (const Vertex place : cycle) distance += rows_.weights.at<Label>(entered_by_[place].second);
       if (distance >= before) return false;
@@ -133,6 +140,10 @@ class CycleFinder {
 
   Rows rows_;
   std::span<const Found> found_;
+  /// Rounding can keep labels falling through overlapping cycles, though on each alone they would stop. Long
+  /// after Bellman and Ford's algorithm would have given up, any cycle of open arcs with a negative one
+  /// counts.
+  bool overdue_;
   std::vector<Label> labels_;
   std::vector<std::size_t> starts_;
   std::vector<OpenArc> open_;
@@ -153,9 +164,10 @@ std::string describe(const std::vector<Vertex>& cycle) {
 
 void refuse_negative_cycle(const Traversal& so_far) {
   Workspace& workspace = so_far.detail();
+  const std::uint64_t rounds = so_far.statistics().rounds;
   std::vector<Vertex> cycle = workspace.terms().format.real()
-                                  ? CycleFinder<double, double>(workspace).find()
-                                  : CycleFinder<std::int64_t, __int128_t>(workspace).find();
+                                  ? CycleFinder<double, double>(workspace, rounds).find()
+                                  : CycleFinder<std::int64_t, __int128_t>(workspace, rounds).find();
   if (!cycle.empty()) throw NegativeCycleError(std::move(cycle));
 }
 

@@ -104,7 +104,8 @@ std::optional<std::uint64_t> Arguments::count(const std::string& name) const {
   if (const auto number = detail::parse_exactly<std::uint64_t>(text(name))) return number;
   const auto number = detail::parse_number(text(name)).whole();
   if (!number || *number < 0)
-    refuse("--", name, " ", quote(text(name)), " is not a whole number of 0 or more");
+    refuse("--", name, " ", quote(text(name)),
+           " is not a whole number of 0 or more; write a large one in digits");
   return *number;
 }
 

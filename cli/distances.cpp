@@ -218,6 +218,10 @@ void find_distances(const Arguments& arguments) {
   const bool by_pairs = arguments.has("pairs");
   if (by_pairs == arguments.has("sources")) refuse("distances needs either --pairs FILE or --sources FILE");
   if (by_pairs && arguments.has("targets")) refuse("--targets goes with --sources, not with --pairs");
+  const std::array inputs{arguments.operand(0), arguments.text("pairs"), arguments.text("sources"),
+                          arguments.text("targets")};
+  if (std::count(inputs.begin(), inputs.end(), "-") > 1)
+    refuse("only one of the files can be standard input");
   const auto backend = arguments.choice<Backend>("backend");
   const Radius radius = radius_in(arguments);
   auto output = open_output(arguments, "output");

@@ -39,6 +39,7 @@ struct Options {
   bool trace = false;          ///< Record each round.
 
   /// Stop once these are settled. The result is every vertex that is no farther than the farthest of them.
+  /// With negative weights nothing is settled before the end, so they limit nothing.
   std::span<const Vertex> targets{};
   /// Leave what is farther than this unreached.
   std::variant<std::monostate, std::int64_t, double> max_distance{};

@@ -33,7 +33,7 @@ class VertexRows {
         graph_name_(graph_name),
         input_(path, "", {}),
         text_(input_),
-        rows_(text_, {per_row, [&](std::string_view field) { return find_listed(ids, field).has_value(); },
+        rows_(text_, {per_row, [&ids](std::string_view field) { return find_listed(ids, field).has_value(); },
                       std::move(is_header)}),
         width_(std::max(per_row, rows_.header().fields.size())) {}
 

@@ -64,9 +64,9 @@ struct RealSum {
   }
 
   static void watch(const Traversal& so_far, bool converged) {
-    if (!converged) refuse_negative_cycle(so_far);
-    if (converged && so_far.holds(-std::numeric_limits<Label>::infinity()))
-      throw InputError("a distance is below the lowest double: scale the weights down");
+    const bool too_near = converged && so_far.holds(-std::numeric_limits<Label>::infinity());
+    if (!converged || too_near) refuse_negative_cycle(so_far);
+    if (too_near) throw InputError("a distance is below the lowest double: scale the weights down");
   }
 };
 

@@ -38,6 +38,11 @@ bool same(Exact a, Exact b) { return a == b; }
 bool same(double a, double b) { return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b); }
 
 template <class Length>
+bool near(Length a, Length b, double drift) {
+  return a == b || (drift > 0 && std::abs(static_cast<double>(a - b)) <= drift);
+}
+
+template <class Length>
 std::string spell(Length length) {
   if (length == kNoPath<Length>) return "unreached";
   if (past_63_bits(length)) return "past 63 bits";
@@ -64,6 +69,20 @@ struct Question {
       if (v >= arcs.vertices()) return role + " " + std::to_string(v) + " is no vertex";
     }
     return std::nullopt;
+  }
+
+  /// How far an arc may miss being tight. Under real, negative weights, rounding can lower the distances on a
+  /// cycle of length zero, so that no arc into it is exactly tight.
+  template <class Lengths>
+  [[nodiscard]] double drift(const Lengths& lengths) const {
+    if (!arcs.real() || !arcs.negative()) return 0;
+    double scale = 0;
+    const auto include = [&](double size) {
+      scale = std::isfinite(size) ? std::max(scale, std::abs(size)) : scale;
+    };
+    for (const auto length : lengths) include(static_cast<double>(length));
+    for (std::uint64_t arc = 0; arc < arcs.count(); ++arc) include(std::min(arcs.length<double>(arc), 0.0));
+    return 1e-12 * scale;
   }
 
   /// Calls `check` with the array in `distances`, if nothing is wrong so far and it has the right shape.
@@ -121,7 +140,7 @@ enum class Link : std::uint8_t { kNone, kSlack, kTight };
 
 template <class Length>
 std::vector<Link> find_links(const Arcs& arcs, const std::vector<Length>& right,
-                             std::span<const Vertex> parents) {
+                             std::span<const Vertex> parents, double drift) {
   std::vector<Link> links(arcs.vertices(), Link::kNone);
   // Only the thread that has a vertex's parent writes its link.
 #pragma omp parallel for schedule(dynamic, 1024) if (arcs.count() > kSerialArcs)
@@ -130,7 +149,7 @@ std::vector<Link> find_links(const Arcs& arcs, const std::vector<Length>& right,
       const Vertex to = arcs.target(arc);
       if (parents[to] != from) continue;
       const bool tight =
-          right[from] != kNoPath<Length> && right[from] + arcs.length<Length>(arc) == right[to];
+          right[from] != kNoPath<Length> && near(right[from] + arcs.length<Length>(arc), right[to], drift);
       links[to] = std::max(links[to], tight ? Link::kTight : Link::kSlack);
     }
   }
@@ -157,14 +176,15 @@ Fault check_tree(const Question& question, const std::vector<Length>& right, con
                  std::span<const Vertex> parents) {
   if (parents.size() != right.size()) return "there is not one parent for each vertex";
   const VertexNamer& name = question.name;
-  const std::vector<Link> links = find_links(question.arcs, right, parents);
+  const double drift = question.drift(right);
+  const std::vector<Link> links = find_links(question.arcs, right, parents, drift);
   std::vector<bool> roots(right.size());
   for (Vertex v = 0; v < parents.size(); ++v) {
     if (!within[v] && parents[v] == kNoVertex) continue;
     if (!within[v] && !(question.arcs.negative() && right[v] != kNoPath<Length>)) {
       return "vertex " + name(v) + " is unreached, but has a parent";
     }
-    roots[v] = question.is_source[v] && right[v] == 0;
+    roots[v] = question.is_source[v] && near(right[v], Length{0}, parents[v] == v ? drift : 0);
     if (roots[v]) {
       if (parents[v] != v) return "source " + name(v) + " is not its own parent";
     } else if (parents[v] >= parents.size()) {
@@ -240,6 +260,7 @@ Fault check_origins(const Question& question, const Array<Distance>& distances,
     }
   }
   // One pass proves most origins. Each of the others gets a search of its own.
+  const double drift = question.drift(distances);
   std::vector<bool> proven = trace_origins(question, distances, origins);
   for (Vertex first = 0; first < origins.size(); ++first) {
     if (proven[first] || origins[first] == kNoVertex) continue;
@@ -248,7 +269,7 @@ Fault check_origins(const Question& question, const Array<Distance>& distances,
     if (!right) return "source " + name(origins[first]) + " reaches a negative cycle";
     for (Vertex v = first; v < origins.size(); ++v) {
       if (origins[v] != origins[first]) continue;
-      proven[v] = same((*right)[v], as_length(distances[v]));
+      proven[v] = near((*right)[v], as_length(distances[v]), drift);
       if (proven[v]) continue;
       return "the origin of vertex " + name(v) + " is " + name(origins[v]) + ", from which it is " +
              spell((*right)[v]) + " and not " + spell(as_length(distances[v]));
@@ -286,7 +307,8 @@ Fault find_fault(const Graph& graph, Metric metric, std::span<const Vertex> sour
     if (Fault fault = question.find_stranger("target", extent.targets)) return fault;
     const auto right = detail::reference_distances<LengthFor<Distance>>(question.arcs, sources);
     if (!right) return "there are distances, but Boost.Graph finds that a source reaches a negative cycle";
-    const std::vector<bool> within = find_within(*right, extent);
+    const std::vector<bool> within = find_within(
+        *right, {question.arcs.negative() ? std::span<const Vertex>() : extent.targets, extent.max_distance});
     const Fault fault = compare(*right, within, given, question.name);
     return fault || parents.empty() ? fault : check_tree(question, *right, within, parents);
   });
@@ -304,7 +326,9 @@ Fault find_route_fault(const Graph& graph, Metric metric, std::span<const Vertex
     if (walk.fault) return subject + " is broken: " + *walk.fault;
     if (!question.is_source[route.front()]) return subject + " does not start at a source";
     if (route.back() != target) return subject + " ends at " + question.name(route.back());
-    if (same(walk.length, as_length(given[target]))) return std::nullopt;
+    if (near(walk.length, as_length(given[target]),
+             question.drift(given) * static_cast<double>(route.size())))
+      return std::nullopt;
     return subject + " is " + spell(walk.length) + " long, but its distance is " +
            spell(as_length(given[target]));
   });

@@ -20,7 +20,7 @@ enum class Metric { kHops, kWeights };
 using VertexNamer = std::function<std::string(Vertex)>;
 
 /// Where a search was asked to stop, as in `Options`. What is farther than `max_distance`, or than the
-/// farthest target, must be unreached.
+/// farthest target, must be unreached. Under negative weights the targets limit nothing.
 struct Extent {
   std::span<const Vertex> targets{};
   std::variant<std::monostate, std::int64_t, double> max_distance{};

@@ -35,10 +35,9 @@ void Run::take(const Turn& turn) {
 }
 
 void Run::watch_targets() {
-  if (workspace_.terms().has_targets) progress_.limit = std::min(progress_.limit, farthest_target());
+  if (!workspace_.terms().has_targets) return;
+  progress_.limit = std::min(progress_.limit, std::ranges::max(workspace_.keys_of(options_.targets)));
 }
-
-std::uint64_t Run::farthest_target() const { return std::ranges::max(workspace_.keys_of(options_.targets)); }
 
 /// Labels that go round a cycle and improve keep the least pending key from rising. Watches come at doubling
 /// intervals, so a run that does converge pays for few.
@@ -85,8 +84,7 @@ Traversal Run::so_far() const {
 Traversal Run::finish() {
   const Terms& terms = workspace_.terms();
   if (!terms.monotone && done()) steps_.watch(so_far(), true);
-  std::uint64_t limit = std::min(terms.limit, progress_.limit);
-  if (!terms.monotone && !options_.targets.empty()) limit = std::min(limit, farthest_target());
+  const std::uint64_t limit = std::min(terms.limit, progress_.limit);
   const auto trim = [&](Vertex* parents) {
     workspace_.sweep(Trim{workspace_.keys(), limit, terms.unreached, parents}, workspace_.local());
   };
@@ -104,15 +102,15 @@ Traversal Run::finish() {
 void Run::link_parents() {
   const Terms& terms = workspace_.terms();
   if (!terms.weighted && progress_.calls.burst == 0 && !terms.options.deterministic) return;
-  if (!terms.weighted || !terms.monotone || terms.stepped) workspace_.keep_only_roots();
   // On a cycle of length zero, rounding may lower labels a little, so that no arc into it is exactly tight.
   const bool may_drift = terms.format.real() && !terms.monotone && done();
   const double least_slack =
       std::max(terms.graph.least_positive_weight * std::numeric_limits<double>::epsilon(),
                std::numeric_limits<double>::min());
-  double slack = 0;
-  while (!steps_.link_parents(slack) && may_drift && std::isfinite(slack))
-    slack = std::max(16 * slack, least_slack);
+  for (double slack = 0;; slack = std::max(16 * slack, least_slack)) {
+    if (!terms.weighted || !terms.monotone || terms.stepped) workspace_.keep_only_roots(slack);
+    if (steps_.link_parents(slack) || !may_drift || std::isinf(slack)) return;
+  }
 }
 
 }  // namespace brushfire::detail

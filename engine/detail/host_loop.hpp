@@ -56,7 +56,6 @@ class Run {
 
  private:
   void take(const Turn& turn);
-  [[nodiscard]] std::uint64_t farthest_target() const;
   void watch_targets();
   void watch_for_a_stall();
   void link_parents();

@@ -70,10 +70,9 @@ std::uint64_t integer_key_within(long double bound, KeyFormat format, const char
   constexpr long double kLowest = std::numeric_limits<Label>::lowest();
   constexpr long double kHighest = std::numeric_limits<Label>::max();
   bound = format.highest_wins ? std::ceil(bound) : std::floor(bound);
-  if (format.highest_wins ? bound > kHighest : bound < kLowest) {
-    throw InputError(std::string(role) + " " + std::to_string(static_cast<double>(bound)) +
-                     " lies before every possible distance");
-  }
+  if (std::is_unsigned_v<Label> && (format.highest_wins ? bound > kHighest : bound < kLowest))
+    throw InputError(std::string(role) + (format.highest_wins ? " is too high" : " is negative") +
+                     ", and no distance is");
   return format.key(static_cast<Label>(std::clamp(bound, kLowest, kHighest)));
 }
 

@@ -48,19 +48,20 @@ void Workspace::seed(std::span<const Seed> seeds, std::size_t queued, const Scra
   wait();
 }
 
-void Workspace::keep_only_roots() {
+void Workspace::keep_only_roots(double slack) {
+  roots_ = seeds_;
   if (!terms_.monotone || terms_.stepped) {
     seed_vertices_.clear();
     for (const Seed& seed : seeds_) seed_vertices_.push_back(seed.vertex);
     const std::span<const std::uint64_t> now = keys_of(seed_vertices_);
-    std::size_t kept = 0;
+    roots_.clear();
     for (std::size_t i = 0; i < seeds_.size(); ++i) {
-      if (seeds_[i].key == now[i]) seeds_[kept++] = seeds_[i];
+      if (now[i] == seeds_[i].key || (slack > 0 && keys_apart(now[i], seeds_[i].key, terms_) <= slack))
+        roots_.push_back({seeds_[i].vertex, now[i]});
     }
-    seeds_.resize(kept);
   }
   sweep(ClearParents{scratch_.parents}, local_);
-  plant({scratch_, keys(), nullptr, 0, nullptr}, seeds_);
+  plant({scratch_, keys(), nullptr, 0, nullptr}, roots_);
 }
 
 Word* Workspace::visited_in(const Scratch& arrays) const {

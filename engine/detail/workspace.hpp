@@ -30,8 +30,8 @@ class Workspace {
   /// Gives distinct vertices their keys, and makes them roots. The first `queued` join the frontier in
   /// `arrays`, which has `size` vertices.
   void seed(std::span<const Seed> seeds, std::size_t queued, const Scratch& arrays, std::uint64_t size);
-  /// Forgets all parents, but those of the seeds that have kept their keys.
-  void keep_only_roots();
+  /// Forgets all parents, but those of the seeds that have kept their labels, to within `slack`.
+  void keep_only_roots(double slack);
   /// Says whether `Scratch::touched` covers all that the traversal has written. `begin` leaves that unsaid.
   void set_extent(bool local, std::uint64_t examined) {
     local_ = local;
@@ -107,6 +107,7 @@ class Workspace {
   Terms terms_{};
   Scratch scratch_;
   std::vector<Seed> seeds_;
+  std::vector<Seed> roots_;
   std::vector<Vertex> seed_vertices_;
   bool local_ = false;
   bool parents_clear_ = false;  ///< No vertex has a parent, unless it is flagged as touched.

@@ -32,8 +32,8 @@ char choose_separator(std::string_view lines, const ListReader::Kind& kind) {
 
 }  // namespace
 
-ListReader::ListReader(TextReader& reader, const Kind& kind) : reader_(reader) {
-  while (reader.skip_to_content("") && is_comment(Cursor(reader.look_ahead()))) reader.skip_lines(1);
+ListReader::ListReader(TextReader& reader, const Kind& kind) : reader_(reader), is_value_(kind.is_value) {
+  while (reader.skip_to_content("") && is_note(Cursor(reader.look_ahead()))) reader.skip_lines(1);
   const std::optional<char> declared = read_separator_line(reader);
   const std::string_view lines = reader.look_ahead();
   separator_ = declared ? *declared : choose_separator(lines, kind);
@@ -53,6 +53,12 @@ ListReader::ListReader(TextReader& reader, const Kind& kind) : reader_(reader) {
   for (SampleRow& row : sample_) drop_margin(row);
 }
 
+/// An id may start as a comment does.
+bool ListReader::is_note(const Cursor& line) const {
+  const std::string_view text = line.rest();
+  return is_comment(line) && !is_value_(text.substr(0, text.find_first_of("\t;|, \r\n")));
+}
+
 /// With no header to count columns by, the empty ones at the left are a margin.
 void ListReader::drop_margin(SampleRow& row) const {
   if (!header_.fields.empty()) return;
@@ -62,7 +68,7 @@ void ListReader::drop_margin(SampleRow& row) const {
 
 bool ListReader::next(const std::function<void(const SampleRow&)>& parse) {
   const auto split = [&](const Cursor& line) {
-    if (is_comment(line)) return;
+    if (is_note(line)) return;
     row_.line = reader_.line();
     for (Cursor cursor(line.rest(), separator_); !at_row_end(cursor, row_.fields.size(), separator_);)
       row_.fields.emplace_back(cursor.field());

@@ -33,9 +33,11 @@ class ListReader {
   bool next(const std::function<void(const SampleRow&)>& parse);
 
  private:
+  [[nodiscard]] bool is_note(const Cursor& line) const;
   void drop_margin(SampleRow& row) const;
 
   TextReader& reader_;
+  std::function<bool(std::string_view)> is_value_;
   char separator_;
   SampleRow header_;
   Sample sample_;

@@ -59,7 +59,14 @@ TEST_P(Queries, TakeNegativeWeights) {
   EXPECT_TRUE(mentions(all.out, {R"("reached":4,"max_distance":6,"sum_distance":-1)", R"("valid":true)"}));
   const Outcome below = ask("sssp e.txt --source 1 --max-distance -2 --target 4 --validate --json");
   EXPECT_TRUE(mentions(below.out,
-                       {R"("reached":1,"max_distance":-4)", R"("vertices":[1,2,3,4])", R"("valid":true)"}));
+                       {R"("reached":2,"max_distance":-3)", R"("vertices":[1,2,3,4])", R"("valid":true)"}));
+  EXPECT_EQ(ask("sssp e.txt --source 1 --target 4 --validate --json").json("/reached"), "4");
+  // Rounding keeps these distances falling, though every cycle has length zero.
+  scratch.write("drift.txt",
+                "9 10 -1.8\n10 5 0.8\n1 2 0.1\n10 2 -0.1\n3 4 0.4\n3 7 -0.8\n3 10 -1.6\n"
+                "6 7 0.8\n8 9 1.0\n9 8 -1.0\n7 4 1.2\n10 1 -0.5\n8 10 -0.8\n"
+                "2 3 2.0\n4 5 -0.9\n5 6 -1.1\n6 6 0.0\n7 8 0.3\n9 4 -0.1\n");
+  EXPECT_TRUE(fails(2, on_backend("sssp drift.txt --source 1"), {"negative cycle"}));
   EXPECT_EQ(ask("sssp e.txt --source 1 --weights abs --json").json("/max_distance"), "22");
   EXPECT_EQ(ask("bfs e.txt --source 8 --json").json("/max_distance"), "1");
   scratch.write("pairs.txt", "1 4\n3 4\n");
@@ -81,6 +88,11 @@ TEST_P(Queries, GiveDistancesInTheOrderAsked) {
   scratch.write("pairs.csv", "from,to\n5,4\n1,5\n5,2\n5,4\n3,3\n");
   EXPECT_EQ(ask("distances kite.txt --pairs pairs.csv --validate").out,
             "source,target,distance\n5,4,7\n1,5,inf\n5,2,6\n5,4,7\n3,3,0\n");
+  scratch.write("tags.csv", "a,#x\n");
+  scratch.write("tag_pairs.csv", "# a note\n#x,a\na,#x\n# another\n#x,#x\n");
+  EXPECT_EQ(ask("distances tags.csv --pairs tag_pairs.csv").out,
+            "source,target,distance\n\"#x\",a,inf\na,\"#x\",1\n\"#x\",\"#x\",0\n");
+  EXPECT_TRUE(fails(2, "distances kite.txt --sources - --targets -", {"standard input"}));
   scratch.write("two.txt", "3\n1\n");
   EXPECT_EQ(ask("distances kite.txt --sources two.txt --targets two.txt --output -").out,
             "source,target,distance\n3,3,0\n3,1,inf\n1,3,2\n1,1,0\n");

@@ -318,6 +318,52 @@ TEST_P(Repeats, TakeRoundingOnACycleOfLengthZeroForNoNegativeCycle) {
   }
 }
 
+TEST_P(Repeats, EndWithATreeOrACycleWhereWeightsAreDifferencesOfHeights) {
+  int trees = 0;
+  int cycles = 0;
+  for (int trial = 0; trial < 120; ++trial) {
+    const auto vertices = static_cast<Vertex>(3 + random_() % 10);
+    const Graph shape =
+        make_graph(uniform(vertices, 2 * vertices, random_), Symmetry::kDirected, Weighing::kUnit, random_);
+    std::vector<int> tenths(vertices);
+    for (int& height : tenths) height = static_cast<int>(random_() % 25);
+    std::vector<double> weights;
+    for_each_arc(shape, [&](Vertex from, Vertex to, double) {
+      weights.push_back((tenths[to] - tenths[from]) / 10.0);
+    });
+    const Graph graph(shape.offsets(), shape.targets(), Array<const double>::copy_of(weights));
+    Context context(prepared(graph));
+    const Vertex source = 0;
+    try {
+      const Paths paths = sssp(context, source, {.parents = true, .deterministic = trial % 2 == 0});
+      for (const Vertex vertex : paths.reached().vertices) {
+        EXPECT_NEAR(std::get<double>(paths.distance(vertex).value()), (tenths[vertex] - tenths[0]) / 10.0,
+                    1e-12);
+        EXPECT_EQ(find_route_fault(graph, Metric::kWeights, {&source, 1}, paths.distances(), vertex,
+                                   paths.route(vertex)),
+                  std::nullopt);
+      }
+      ++trees;
+    } catch (const NegativeCycleError& error) {
+      EXPECT_EQ(find_cycle_fault(graph, {&source, 1}, error.cycle()), std::nullopt);
+      ++cycles;
+    }
+  }
+  EXPECT_GT(trees, cycles);
+}
+
+TEST_P(Repeats, KeepASourceAsRootWhenRoundingLowersIt) {
+  const Graph ring = make_graph({3, {{0, 1}, {1, 2}, {2, 0}}}, Symmetry::kDirected, Weighing::kUnit, random_);
+  Context context(
+      prepared({ring.offsets(), ring.targets(), Array<const double>::copy_of(std::vector{0.3, -0.1, -0.2})}));
+  const Vertex source = 0;
+  EXPECT_EQ(as_vector(sssp(context, source, {.parents = true}).parents()), (std::vector<Vertex>{0, 0, 1}));
+  check(context, Metric::kWeights, {&source, 1}, {.parents = true});
+  context = Context(prepared(
+      {ring.offsets(), ring.targets(), Array<const double>::copy_of(std::vector{1.0, -1e308, 1.0})}));
+  EXPECT_THROW(sssp(context, source), NegativeCycleError);
+}
+
 INSTANTIATE_TEST_SUITE_P(Cpu, Repeats, testing::Values(Backend::kCpu));
 INSTANTIATE_TEST_SUITE_P(Gpu, Repeats, testing::Values(Backend::kGpu));
 
