@@ -11,8 +11,13 @@ function(brushfire_test name)
   add_executable(${name} ${test_UNPARSED_ARGUMENTS} ${test_SOURCES})
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
   target_link_libraries(${name} PRIVATE ${test_LIBRARIES} GTest::gmock GTest::gtest_main)
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>) # assertions take long to optimise
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
+
+add_library(test_graphs STATIC engine/graphs.cpp)
+target_include_directories(test_graphs PRIVATE .)
+target_link_libraries(test_graphs PUBLIC brushfire_engine)
 
 add_subdirectory(frontier)
 add_subdirectory(engine)

@@ -1,1 +1,1 @@
-brushfire_test(distances_test distances_test.cpp ../engine/graphs.cpp LIBRARIES brushfire_validator)
+brushfire_test(distances_test distances_test.cpp LIBRARIES brushfire_validator test_graphs)

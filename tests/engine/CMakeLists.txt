@@ -1,6 +1,6 @@
-brushfire_test(engine_test context_test.cpp graphs.cpp operator_test.cpp operators.cpp query_test.cpp
+brushfire_test(engine_test context_test.cpp operator_test.cpp operators.cpp query_test.cpp
                schedule_test.cpp traversal_test.cpp
-               LIBRARIES brushfire_algorithms brushfire_validator brushfire_example_traversals)
+               LIBRARIES brushfire_algorithms brushfire_validator brushfire_example_traversals test_graphs)
 if(BRUSHFIRE_CUDA)
   set_source_files_properties(operators.cpp PROPERTIES LANGUAGE CUDA)
   target_sources(engine_test PRIVATE device_memory_test.cpp)

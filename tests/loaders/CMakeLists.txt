@@ -3,4 +3,3 @@ brushfire_test(loaders_test
   LIBRARIES brushfire_loaders)
 target_compile_definitions(loaders_test PRIVATE
   BRUSHFIRE_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" BRUSHFIRE_ARCHIVES=$<BOOL:${BRUSHFIRE_ARCHIVES}>)
-target_compile_options(loaders_test PRIVATE -O0) # assertions take long to optimise

@@ -2,7 +2,6 @@ find_package(GTest CONFIG QUIET)
 if(TARGET GTest::gmock)
   find_package(Boost 1.71 CONFIG REQUIRED)
   brushfire_test(package_test construction_test.cpp LIBRARIES brushfire_algorithms Boost::headers)
-  target_compile_options(package_test PRIVATE -O0) # assertions take long to optimise
 endif()
 
 if(BRUSHFIRE_INSTALL AND BRUSHFIRE_CLI)
