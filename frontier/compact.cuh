@@ -14,8 +14,8 @@ namespace detail::gpu {
 
 template <class T, class Selection>
 void compact_into(DeviceArena& arena, const Selection& selection, std::uint64_t count, const Queue<T>& out) {
-  compact_stably(selection, count, out,
-                 arena.reserve<std::uint64_t>(Arena::kTable, compaction_states<T>(count)), arena.stream());
+  compact_stably(selection, count, out, arena.reserve<TileState>(Arena::kTable, compaction_tiles<T>(count)),
+                 arena.stream());
 }
 
 }  // namespace detail::gpu

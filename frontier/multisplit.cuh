@@ -1,6 +1,7 @@
 #pragma once
 
 #include <brushfire/frontier/detail/split_passes.hpp>
+#include <brushfire/frontier/gpu/bucket_offsets.cuh>
 #include <brushfire/frontier/gpu/split_pass.cuh>
 #include <brushfire/frontier/gpu/tuning.cuh>
 #include <brushfire/frontier/scratch.cuh>
@@ -21,11 +22,11 @@ void split_by_bits(DeviceArena& arena, const SplitColumns<Key, Value>& columns, 
                    const Digit& digit, std::uint64_t* offsets) {
   constexpr std::size_t kItemBytes = std::max(sizeof(Key), sizeof(Value));
   static_assert(kItemBytes <= kLargestSplitItem, "split the indices of items above 128 bytes");
-  using Tiles = SplitShapeFor<Bits, kItemBytes>;
-  Segments segments = Segments::of(columns.count, Tiles::kTile, kSplitSegments);
-  segments.table = arena.reserve<std::uint64_t>(Arena::kTable, segments.cells(digit.values));
-  split_pass<Tiles, rows_for(sizeof(Key), kCountRows)>(columns, bucket_of, digit, segments, offsets,
-                                                       arena.bad_bucket(), arena.stream());
+  using Tiles =
+      SplitShape<Bits, kSplitThreads, rows_for(kItemBytes, split_rows(Bits)), split_blocks_at_once(Bits)>;
+  auto* table = arena.reserve<std::uint64_t>(
+      Arena::kTable, SplitTable::words(ceil_div(columns.count, Tiles::kTile), digit.values));
+  split_pass<Tiles>(columns, bucket_of, digit, table, offsets, arena.bad_bucket(), arena.stream());
 }
 
 /// Picks the two-bucket, the warp-level or the block-level form.
@@ -35,46 +36,6 @@ void split_by_digit(DeviceArena& arena, const SplitColumns<Key, Value>& columns,
   if (digit.values <= 2) return split_by_bits<1>(arena, columns, bucket_of, digit, offsets);
   if (digit.values <= kLanes) return split_by_bits<5>(arena, columns, bucket_of, digit, offsets);
   split_by_bits<kPassBits>(arena, columns, bucket_of, digit, offsets);
-}
-
-/// Sets every `stride`th offset by bisection of keys that are in the order of their buckets. The search stays
-/// between the neighbouring multiples of `known`, whose offsets are set.
-template <class Key, class BucketOf>
-__global__ void bisect_offsets(const Key* keys, std::uint64_t count, BucketOf bucket_of,
-                               std::uint64_t buckets, std::uint64_t stride, std::uint64_t known,
-                               std::uint64_t* offsets) {
-  if (thread_in_grid() == 0) offsets[buckets] = count;
-  for (std::uint64_t bucket = thread_in_grid() * stride; bucket < buckets;
-       bucket += threads_in_grid() * stride) {
-    const std::uint64_t below = bucket & ~(known - 1);
-    if (bucket == below && bucket != 0) continue;
-    std::uint64_t low = below == 0 ? 0 : offsets[below];
-    std::uint64_t high = below + known < buckets ? offsets[below + known] : count;
-    while (low < high) {
-      const std::uint64_t middle = (low + high) / 2;
-      if (static_cast<std::uint64_t>(bucket_of(keys[middle])) < bucket) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    offsets[bucket] = low;
-  }
-}
-
-template <class Key, class BucketOf>
-void find_offsets(const Key* keys, std::uint64_t count, const BucketOf& bucket_of, std::uint64_t buckets,
-                  std::uint64_t* offsets, cudaStream_t stream) {
-  // With more buckets than run at once, a sparse sweep first shortens the searches of the rest.
-  constexpr std::uint64_t kAtOnce = 1 << 18;
-  constexpr std::uint64_t kSparse = 128;
-  constexpr std::uint64_t kNoneKnown = std::uint64_t{1} << 32;
-  const auto sweep = [&](std::uint64_t stride, std::uint64_t known) {
-    launch(bisect_offsets<Key, BucketOf>, shape_for(buckets / stride), stream, keys, count, bucket_of,
-           buckets, stride, known, offsets);
-  };
-  if (buckets > kAtOnce) sweep(kSparse, kNoneKnown);
-  sweep(1, buckets > kAtOnce ? kSparse : kNoneKnown);
 }
 
 template <class Key, class Value, class BucketOf>

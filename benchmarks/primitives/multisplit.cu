@@ -88,8 +88,9 @@ void multisplit_pairs(benchmark::State& state) {
 
 BENCHMARK(multisplit_keys)
     ->ArgName("buckets")
-    ->ArgsProduct({{2, 3, 4, 8, 16, 32, 33, 64, 128, 256, 257, 1 << 10, 1 << 12, 1 << 14, 1 << 16,
-                    (1 << 16) + 1, 1 << 20, 1 << 24, 1 << 26}})
+    ->ArgsProduct({{2,       3,       4,       8,       16,      32,      33,      64,
+                    128,     256,     257,     1 << 10, 1 << 12, 1 << 14, 1 << 16, (1 << 16) + 1,
+                    1 << 20, 1 << 24, 1 << 25, 1 << 26, 1 << 27}})
     ->Apply(timed_on_stream);
 BENCHMARK(multisplit_pairs)->ArgName("buckets")->Arg(2)->Arg(32)->Arg(256)->Apply(timed_on_stream);
 

@@ -203,9 +203,7 @@ class StagedRounds {
   using Key = typename Rule::Key;
 
   [[nodiscard]] const Key* labels() const { return static_cast<const Key*>(job_.scratch.labels); }
-  [[nodiscard]] const std::uint64_t* split_starts() const {
-    return &workspace_.multisplit_scratch()->starts[0];
-  }
+  [[nodiscard]] const std::uint64_t* split_starts() const { return workspace_.multisplit_scratch(); }
 
   void start_tally(std::uint64_t far_size) {
     first_tally_[Tally::kListed] = far_size;

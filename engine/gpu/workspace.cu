@@ -2,6 +2,7 @@
 #include <brushfire/engine/gpu/sweeps.cuh>
 #include <brushfire/engine/gpu/workspace.cuh>
 #include <brushfire/frontier/error.hpp>
+#include <brushfire/frontier/gpu/multisplit.cuh>
 #include <brushfire/frontier/gpu/sort_unique.cuh>
 
 #include <algorithm>
@@ -152,7 +153,7 @@ Shape DeviceWorkspace::resident_shape(const void* kernel, std::size_t shared_byt
 void DeviceWorkspace::reset(const Clear* clear) {
   const DeviceScope device(prepared().device_number);
   if (terms().options.trace) reserve<Round>(trace_, kRoundsPerLaunch);
-  if (terms().staged) reserve<MultisplitScratch>(multisplit_, 1);
+  if (terms().staged) reserve<std::uint64_t>(multisplit_, multisplit_scratch_words(scratch().queue_capacity));
   if (terms().options.dedup == Dedup::kSort)
     reserve<std::byte>(sort_, sort_unique_scratch_bytes(scratch().queue_capacity));
   if (scratch().arc_flags != nullptr)

@@ -2,7 +2,6 @@
 
 #include <brushfire/engine/detail/workspace.hpp>
 #include <brushfire/engine/gpu/job.cuh>
-#include <brushfire/frontier/gpu/multisplit.cuh>
 #include <brushfire/frontier/gpu/runtime.cuh>
 
 #include <cstddef>
@@ -42,8 +41,8 @@ class DeviceWorkspace final : public Workspace {
   }
   /// Pinned memory, where a resident kernel leaves its progress.
   [[nodiscard]] Progress* mailbox() const { return static_cast<Progress*>(mailbox_.get()); }
-  [[nodiscard]] MultisplitScratch* multisplit_scratch() const {
-    return static_cast<MultisplitScratch*>(multisplit_.memory.get());
+  [[nodiscard]] std::uint64_t* multisplit_scratch() const {
+    return static_cast<std::uint64_t*>(multisplit_.memory.get());
   }
   [[nodiscard]] std::span<std::byte> sort_scratch() const {
     return {static_cast<std::byte*>(sort_.memory.get()), sort_.bytes};

@@ -61,16 +61,24 @@ __device__ Bits shuffle_bits(unsigned lanes, Bits bits, int source) {
   }
 }
 
+/// Waits for a random number of naps below `most`. One long sleep would not do: sleepers wake together.
+__device__ inline void back_off(unsigned most) {
+  constexpr unsigned kNap = 512;  // nanoseconds
+  constexpr unsigned kGoldenRatio = 0x9e3779b9;
+  const unsigned random = (static_cast<unsigned>(clock()) + blockIdx.x) * kGoldenRatio;
+  for (unsigned naps = __umulhi(random, most); naps > 0; --naps) __nanosleep(kNap);
+}
+
 /// Only one swap can win each trip to memory, so threads that all retry at once take quadratic time. The
 /// lanes that want one cell therefore pass its value from hand to hand and swap once, and losers back off.
 template <class T, class Change>
 __device__ T change_in_turns(BitsOf<T>* cell, Change& change) {
-  constexpr unsigned kLongestPause = 1U << 17;  // nanoseconds
+  constexpr unsigned kMostNaps = 1024;
   int own_lane = 0;
   asm("mov.u32 %0, %%laneid;" : "=r"(own_lane));
   const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<std::uintptr_t>(cell));
   const int leader = __ffs(static_cast<int>(peers)) - 1;
-  for (unsigned pause = 128;; pause = pause < kLongestPause ? 2 * pause : pause) {
+  for (unsigned naps = 2;; naps = min(2 * naps, kMostNaps)) {
     const BitsOf<T> seen = shuffle_bits(peers, load_bits(cell), leader);
     BitsOf<T> before = seen;
     BitsOf<T> next = seen;
@@ -84,7 +92,7 @@ __device__ T change_in_turns(BitsOf<T>* cell, Change& change) {
     }
     if (__any_sync(peers, own_lane == leader && (next == seen || try_swap(cell, seen, next))))
       return from_bits<T>(before);
-    __nanosleep(pause);
+    if (own_lane == leader) back_off(naps);
   }
 }
 

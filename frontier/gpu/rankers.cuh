@@ -11,8 +11,8 @@
 // of each bucket in `counts`, the warp's own row of a table in shared memory.
 namespace brushfire::detail::gpu {
 
-/// A tile has fewer than 2^16 items.
 using TileCount = std::uint16_t;
+inline constexpr unsigned kTileCountBits = 16;
 
 /// One ballot a row, and nothing to exchange.
 class TwoBucketRanker {

@@ -16,7 +16,7 @@ std::size_t sort_unique_scratch_bytes(std::uint64_t capacity) {
   DoubleBuffer<NoValue> none;
   std::size_t bytes = 0;
   sort_bits<false>(nullptr, bytes, no_ids, none, capacity, 0, 8 * sizeof(Vertex), nullptr);
-  return std::max(bytes, compaction_states<Vertex>(capacity) * sizeof(std::uint64_t));
+  return std::max(bytes, compaction_tiles<Vertex>(capacity) * sizeof(TileState));
 }
 
 void sort_unique(DoubleBuffer<Vertex>& ids, std::uint64_t count, unsigned bits, std::uint64_t* survivors,
@@ -25,7 +25,7 @@ void sort_unique(DoubleBuffer<Vertex>& ids, std::uint64_t count, unsigned bits, 
   std::size_t bytes = scratch.size();
   sort_bits<false>(scratch.data(), bytes, ids, none, count, 0, bits, stream);
   compact_stably(SelectFirstOfRun<Vertex>{ids.in}, count, Queue<Vertex>{ids.out, survivors, count},
-                 reinterpret_cast<std::uint64_t*>(scratch.data()), stream);
+                 reinterpret_cast<TileState*>(scratch.data()), stream);
   ids.swap();
 }
 

@@ -2,54 +2,20 @@
 
 #include <brushfire/frontier/gpu/bit_ballots.cuh>
 #include <brushfire/frontier/gpu/compaction.cuh>
+#include <brushfire/frontier/gpu/look_back.cuh>
 #include <brushfire/frontier/gpu/runtime.cuh>
 #include <brushfire/frontier/gpu/tile.cuh>
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
+#include <type_traits>
 
 // A stable compaction in one pass. Where the engine's tiles take their room by an atomic add, these take it
-// in order, by Merrill and Garland's decoupled look-back.
+// in order.
 namespace brushfire::detail::gpu {
 
-template <unsigned Threads, unsigned Rows, unsigned Blocks = 1, unsigned Pause = 0, unsigned First = 0,
-          unsigned Stride = 1>
-struct CompactShape {
-  static constexpr unsigned kThreads = Threads, kRows = Rows, kTile = Threads * Rows, kBlocks = Blocks,
-                            kPause = Pause, kFirst = First, kStride = Stride;
-};
-
-/// A tile's state is one word, so it needs no fence: 0, or a count above one of these marks.
-enum TileMark : std::uint64_t { kOwnCount = 1, kCountSoFar = 2 };
-inline constexpr unsigned kMarkBits = 2;
-
-/// Called by one warp of each block: publishes the tile's count, and returns that of all earlier tiles.
-/// Blocks start in order, so those that it waits for are running.
-template <class S>
-__device__ inline std::uint64_t look_back(volatile std::uint64_t* states, std::uint64_t count) {
-  if (lane() == 0) states[blockIdx.x * S::kStride] = count << kMarkBits | kOwnCount;
-  if (S::kFirst) __nanosleep(S::kFirst);
-  std::uint64_t before = 0;
-  for (unsigned end = blockIdx.x, complete = 0; complete == 0;) {
-    const std::uint64_t state = lane() < end ? states[(end - 1 - lane()) * S::kStride] : kCountSoFar;
-    const unsigned so_far = ballot((state & kCountSoFar) != 0);
-    const unsigned needed = so_far ^ (so_far - 1);  // the lanes up to the nearest running count
-    if ((ballot(state == 0) & needed) != 0) {
-      if (S::kPause) __nanosleep(S::kPause);
-      continue;
-    }
-    before += (needed >> lane() & 1) != 0 ? state >> kMarkBits : 0;
-    complete = so_far;
-    end -= kLanes;
-  }
-  before = warp_sum(before);
-  if (lane() == 0) states[blockIdx.x * S::kStride] = (before + count) << kMarkBits | kCountSoFar;
-  return before;
-}
-
 // A selection says which items are kept. `probes` is the array that every tile loads; `keeps` judges one
-// probe; and `item` gives the item of a probe that was kept.
+// probe; and `item` gives the item of a probe, which if `kLoadsItems` is asked only of those kept.
 
 template <class T, class Keep>
 struct SelectIf {
@@ -85,13 +51,17 @@ struct SelectFirstOfRun {
   __device__ T item(const T& probe, std::uint64_t /*index*/) const { return probe; }
 };
 
-template <class S, class T, class Selection>
-__global__ void __launch_bounds__(S::kThreads, S::kBlocks)
-    compact_tiles(Selection selection, std::uint64_t count, Queue<T> out, std::uint64_t* states) {
-  constexpr unsigned kRows = S::kRows;
+template <class T>
+inline constexpr unsigned kCompactRows = rows_for(sizeof(T), kLanes);  // a thread's flags fill one word
+
+template <class T, class Selection>
+__global__ void __launch_bounds__(kCompactThreads, kCompactBlocksAtOnce)
+    compact_tiles(Selection selection, std::uint64_t count, Queue<T> out, TileState* states) {
+  constexpr unsigned kRows = kCompactRows<T>;
+  constexpr unsigned kTile = kCompactThreads * kRows;
   __shared__ Compaction compaction;
-  const std::uint64_t first = std::uint64_t{blockIdx.x} * S::kTile;
-  const auto size = static_cast<unsigned>(std::min<std::uint64_t>(count - first, +S::kTile));
+  const std::uint64_t first = std::uint64_t{blockIdx.x} * kTile;
+  const unsigned size = tile_size<kTile>(blockIdx.x, count);
   const std::uint64_t own = first + index_in_tile<kRows>(0);
   Slot<std::remove_cvref_t<decltype(*selection.probes)>> probes[kRows];
   load_rows(selection.probes + first, size, probes);
@@ -108,15 +78,15 @@ __global__ void __launch_bounds__(S::kThreads, S::kBlocks)
       items[row].item = selection.item(probes[row].item, own + row * kLanes);
   }
 
+  const auto claim_in_order = [&](unsigned end) {
+    const unsigned kept = from_lane(end, kLanes - 1);
+    const std::uint64_t before = look_back(states, kept);
+    if (blockIdx.x == gridDim.x - 1 && lane() == 0) *out.size = before + kept;
+    return before;
+  };
   const std::uint64_t start =
-      compaction.reserve(warp_sum(static_cast<unsigned>(__popc(flags))), [&](unsigned end) {
-        const unsigned kept = from_lane(end, kLanes - 1);
-        const std::uint64_t before = look_back<S>(states, kept);
-        if (blockIdx.x == gridDim.x - 1 && lane() == 0) *out.size = before + kept;
-        return before;
-      });
-  const auto room =
-      static_cast<unsigned>(std::min<std::uint64_t>(out.capacity - std::min(start, out.capacity), +S::kTile));
+      compaction.reserve(warp_sum(static_cast<unsigned>(__popc(flags))), claim_in_order);
+  const unsigned room = start < out.capacity ? tile_size<kTile>(0, out.capacity - start) : 0;
   T* places = out.items + start;
   asm("" : "+l"(places));  // or each row would derive the address anew
   unsigned written = 0;
@@ -129,24 +99,21 @@ __global__ void __launch_bounds__(S::kThreads, S::kBlocks)
   }
 }
 
+/// `compact_stably` needs a state for each.
 template <class T>
-using CompactShapeFor = CompactShape<256, std::clamp<unsigned>(128 / sizeof(T), 1, 32), 4>;
-
-/// The words of scratch that `compact_stably` needs.
-template <class T, class S = CompactShapeFor<T>>
-std::size_t compaction_states(std::uint64_t count) {
-  return ceil_div(count, S::kTile) * S::kStride;
+std::size_t compaction_tiles(std::uint64_t count) {
+  return ceil_div(count, kCompactThreads * kCompactRows<T>);
 }
 
 /// Writes the kept items in order, as far as there is room, and sets `*out.size` to their number.
-template <class T, class Selection, class S = CompactShapeFor<T>>
-void compact_stably(const Selection& selection, std::uint64_t count, const Queue<T>& out,
-                    std::uint64_t* states, cudaStream_t stream, S = {}) {
+template <class T, class Selection>
+void compact_stably(const Selection& selection, std::uint64_t count, const Queue<T>& out, TileState* states,
+                    cudaStream_t stream) {
   if (count == 0) return check(cudaMemsetAsync(out.size, 0, sizeof(*out.size), stream), "clearing memory");
-  const std::size_t tiles = compaction_states<T, S>(count);
-  check(cudaMemsetAsync(states, 0, tiles * sizeof(*states), stream), "clearing memory");
-  launch(compact_tiles<S, T, Selection>, {static_cast<unsigned>(tiles / S::kStride), S::kThreads}, stream,
-         selection, count, out, states);
+  const std::size_t tiles = compaction_tiles<T>(count);
+  check(cudaMemsetAsync(states, 0, tiles * sizeof(TileState), stream), "clearing memory");
+  launch(compact_tiles<T, Selection>, {static_cast<unsigned>(tiles), kCompactThreads}, stream, selection,
+         count, out, states);
 }
 
 }  // namespace brushfire::detail::gpu

@@ -2,6 +2,8 @@
 
 #include <brushfire/frontier/gpu/threads.cuh>
 
+#include <cstdint>
+
 // A block's tile of an array, held in registers. Each warp takes a contiguous part, a row of 32 at a time.
 namespace brushfire::detail::gpu {
 
@@ -14,6 +16,12 @@ union Slot {
   T item;
   unsigned char bytes[sizeof(T)];
 };
+
+/// The items in tile number `tile`, of `count` in all.
+template <unsigned Tile>
+__device__ unsigned tile_size(std::uint64_t tile, std::uint64_t count) {
+  return count - tile * Tile < Tile ? static_cast<unsigned>(count - tile * Tile) : Tile;
+}
 
 /// The caller's item in a row.
 template <unsigned Rows>

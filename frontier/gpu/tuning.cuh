@@ -1,7 +1,5 @@
 #pragma once
 
-#include <brushfire/frontier/gpu/split_pass.cuh>
-
 #include <algorithm>
 #include <cstddef>
 
@@ -16,12 +14,20 @@ constexpr unsigned rows_for(std::size_t item_bytes, unsigned most) {
 /// A tile of one row must fit shared memory.
 inline constexpr std::size_t kLargestSplitItem = 128;
 
-template <unsigned Bits, std::size_t ItemBytes>
-using SplitShapeFor = SplitShape<Bits, 256, rows_for(ItemBytes, 16), 4>;
+/// More than two buckets want larger tiles, so that their runs stay long. The blocks on a multiprocessor cap
+/// the registers.
+inline constexpr unsigned kSplitThreads = 256;
+constexpr unsigned split_rows(unsigned bits) { return bits == 1 ? 16 : 24; }
+constexpr unsigned split_blocks_at_once(unsigned bits) { return bits == 1 ? 4 : 3; }
 
-/// Several waves of blocks even out their ends; more would only lengthen the scan.
-inline constexpr unsigned kSplitSegments = 4096;
+/// While a block waits for its place, many small ones keep the loads coming.
+inline constexpr unsigned kCompactThreads = 128;
+inline constexpr unsigned kCompactBlocksAtOnce = 8;
 
-inline constexpr unsigned kCountRows = 16;
+/// Polling slows the stores that it waits for. So blocks' states lie this many bytes apart, and a block
+/// pauses for these nanoseconds before its first look and between looks.
+inline constexpr std::size_t kLookBackSpacing = 32;
+inline constexpr unsigned kLookBackFirstPause = 600;
+inline constexpr unsigned kLookBackPause = 200;
 
 }  // namespace brushfire::detail::gpu

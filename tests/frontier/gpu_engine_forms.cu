@@ -33,9 +33,9 @@ Ids list_odd(const Ids& cells) {
 Split split_in_five(const Ids& ids) {
   Device device;
   const std::span<Vertex> split = device.upload(ids);
-  MultisplitScratch* scratch = device.upload(std::vector<MultisplitScratch>(1)).data();
+  std::uint64_t* scratch = device.upload(Offsets(multisplit_scratch_words(ids.size()), 7)).data();
   gpu::multisplit<5>(device.upload(ids).data(), ids.size(), split.data(), Modulo{5}, scratch, device.stream);
-  return {device.download(split), {}, device.download(std::span(&scratch->starts[0], 6))};
+  return {device.download(split), {}, device.download(std::span(scratch, 6))};
 }
 
 Ids sort_unique(const Ids& ids, unsigned bits) {

@@ -125,7 +125,8 @@ TEST_P(Multisplit, IsStableAndGivesTheOffsetsInEveryForm) {
   }
 }
 
-TEST_P(Multisplit, TakesFarMoreBucketsThanKeys) {
+TEST_P(Multisplit, TakesMoreBucketsThanKeys) {
+  expect_stable_split(*primitives, random_ids(200'000, 32), 270'001, {270'001});
   expect_stable_split(*primitives, random_ids(50'000, 32), 5'000'011, {5'000'011});
 }
 
@@ -137,8 +138,8 @@ TEST_P(Multisplit, LeavesUnusedBucketsEmpty) {
 }
 
 TEST_P(Multisplit, ReportsABucketOutOfRangeAndWorksAfterwards) {
-  const Ids keys = indices(20'000);
-  for (const std::uint32_t buckets : {1, 2, 20, 200, 19'999}) {
+  for (const std::uint32_t buckets : {1, 2, 20, 200, 19'999, 270'001}) {
+    const Ids keys = indices(buckets + 20'000);
     const std::string message = "bucket " + std::to_string(buckets) + ", but the buckets are 0 to ";
     EXPECT_THAT([&] { primitives->split(keys, buckets, {buckets + 1}); }, refused_with(message.c_str()));
     EXPECT_THAT([&] { primitives->split(keys, buckets, {buckets, -1}); }, refused_with("gave bucket -1,"));
@@ -228,9 +229,9 @@ TEST_P(RadixSort, RefusesBadArguments) {
 
 #ifdef BRUSHFIRE_TEST_GPU
 
-TEST(GpuMultisplit, GivesEachBlockSeveralTilesOfALongInput) {
+TEST(GpuMultisplit, CountsSeveralTilesInEachSegmentOfALongInput) {
   BRUSHFIRE_NEED_GPU();
-  const Ids keys = random_ids(70'000'001, 32);
+  const Ids keys = random_ids(20'000'001, 32);
   for (const std::uint32_t buckets : {2, 29, 251}) {
     Offsets places = offsets_of(keys, buckets, {buckets});
     const Split split = gpu_primitives()->split(keys, buckets, {buckets});
