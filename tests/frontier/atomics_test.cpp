@@ -34,14 +34,14 @@ bool same(double a, double b) {
   return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
 }
 
-MATCHER_P2(IsNumber, real, imag, "") {
+MATCHER_P2(is_number, real, imag, "") {
   *result_listener << arg.narrow.real << "," << arg.narrow.imag << " and " << arg.wide.real << ","
                    << arg.wide.imag;
   return same(arg.narrow.real, real) && same(arg.narrow.imag, imag) && same(arg.wide.real, real) &&
          same(arg.wide.imag, imag);
 }
 
-MATCHER_P2(IsKeyed, key, payload, "") {
+MATCHER_P2(is_keyed, key, payload, "") {
   return same(arg.narrow_keyed.key, key) && same(arg.wide_keyed.key, key) &&
          arg.narrow_keyed.payload == Vertex(payload) && arg.wide_keyed.payload == Vertex(payload);
 }
@@ -52,8 +52,8 @@ TEST_P(Atomics, AddShowsEachCallerADifferentWholeValue) {
   for (const std::size_t cells : {1, 2, 4096}) {
     const Applied applied =
         primitives->apply(Operation::kAdd, std::vector<Cells>(cells), {kContenders, operand});
-    const auto each = static_cast<double>(kContenders / cells);
-    EXPECT_THAT(applied.cells, testing::Each(IsNumber(each, -2 * each)));
+    const double each = double{kContenders} / static_cast<double>(cells);
+    EXPECT_THAT(applied.cells, testing::Each(is_number(each, -2 * each)));
     EXPECT_EQ(applied.cells.back().integer, -3 * each);
     std::vector<int> narrow_seen(kContenders), wide_seen(kContenders);
     for (std::size_t i = 0; i < kContenders; ++i) {
@@ -67,32 +67,32 @@ TEST_P(Atomics, AddShowsEachCallerADifferentWholeValue) {
 
 TEST_P(Atomics, AddPartsLosesNothing) {
   EXPECT_THAT(apply(Operation::kAddParts, number(5, 5), number(1, -2), kContenders),
-              IsNumber(5.0 + kContenders, 5 - 2.0 * kContenders));
+              is_number(5.0 + kContenders, 5 - 2.0 * kContenders));
 }
 
 TEST_P(Atomics, MultiplyTurnsTheValueOnceForEachCaller) {
   const Applied applied =
       primitives->apply(Operation::kMultiply, {number(3, 4)}, {kContenders + 1, number(0, 1)});
-  EXPECT_THAT(applied.cells.front(), IsNumber(-4, 3));
+  EXPECT_THAT(applied.cells.front(), is_number(-4, 3));
   const auto saw_start = [](const Cells& before) { return before.wide == Complex<double>{3, 4}; };
   EXPECT_EQ(std::ranges::count_if(applied.returned, saw_start), kContenders / 4 + 1);
 }
 
 TEST_P(Atomics, NanNeitherSpinsNorSpreadsFurtherThanArithmeticDoes) {
   for (const Operation add : {Operation::kAdd, Operation::kAddParts}) {
-    EXPECT_THAT(apply(add, number(kNan, 0), number(1, 1), 20'000), IsNumber(kNan, 20'000));
-    EXPECT_THAT(apply(add, number(0, 0), number(1, kNan), 20'000), IsNumber(20'000, kNan));
+    EXPECT_THAT(apply(add, number(kNan, 0), number(1, 1), 20'000), is_number(kNan, 20'000));
+    EXPECT_THAT(apply(add, number(0, 0), number(1, kNan), 20'000), is_number(20'000, kNan));
   }
-  EXPECT_THAT(apply(Operation::kMultiply, number(kNan, 1), number(0, 1), 20'000), IsNumber(kNan, kNan));
+  EXPECT_THAT(apply(Operation::kMultiply, number(kNan, 1), number(0, 1), 20'000), is_number(kNan, kNan));
 }
 
 TEST_P(Atomics, ZerosKeepTheirSigns) {
   for (const Operation add : {Operation::kAdd, Operation::kAddParts})
-    EXPECT_THAT(apply(add, number(-0.0, -0.0), number(-0.0, 0.0), 20'000), IsNumber(-0.0, 0.0));
-  EXPECT_THAT(apply(Operation::kMultiply, number(0.0, 0.0), number(-1, 0), 1), IsNumber(-0.0, 0.0));
+    EXPECT_THAT(apply(add, number(-0.0, -0.0), number(-0.0, 0.0), 20'000), is_number(-0.0, 0.0));
+  EXPECT_THAT(apply(Operation::kMultiply, number(0.0, 0.0), number(-1, 0), 1), is_number(-0.0, 0.0));
   const Applied negated =
       primitives->apply(Operation::kNegate, {number(0.0, -0.0)}, {kContenders + 1, Cells{}});
-  EXPECT_THAT(negated.cells.front(), IsNumber(-0.0, 0.0));
+  EXPECT_THAT(negated.cells.front(), is_number(-0.0, 0.0));
   for (const Cells& read : negated.returned) {
     ASSERT_NE(std::signbit(read.narrow.real), std::signbit(read.narrow.imag));
     ASSERT_NE(std::signbit(read.wide.real), std::signbit(read.wide.imag));
@@ -104,8 +104,8 @@ TEST_P(Atomics, MinKeepsTheLeastKeyWithItsOwnPayload) {
   for (Vertex i = 0; i < kContenders; ++i) offers.push_back(keyed(i % 7 == 3 ? kNan : 100.0 - i, i));
   const Applied applied = primitives->apply(Operation::kMin, {keyed(kNan, 0), keyed(1e9, 0)}, offers);
   // The last offer is NaN.
-  EXPECT_THAT(applied.cells[0], IsKeyed(102.0 - kContenders, kContenders - 2));
-  EXPECT_THAT(applied.cells[1], IsKeyed(103.0 - kContenders, kContenders - 3));
+  EXPECT_THAT(applied.cells[0], is_keyed(102.0 - kContenders, kContenders - 2));
+  EXPECT_THAT(applied.cells[1], is_keyed(103.0 - kContenders, kContenders - 3));
 }
 
 TEST_P(Atomics, MinGivesATieToExactlyOneCaller) {
@@ -118,8 +118,8 @@ TEST_P(Atomics, MinGivesATieToExactlyOneCaller) {
     ASSERT_EQ(applied.returned[i].wide_keyed.payload, i == cell.wide_keyed.payload);
   }
   EXPECT_EQ(std::signbit(cell.wide_keyed.key), cell.wide_keyed.payload % 2 == 1);
-  EXPECT_THAT(apply(Operation::kMin, keyed(0.0, 1), keyed(-0.0, 2), 100), IsKeyed(0.0, 1));
-  EXPECT_THAT(apply(Operation::kMin, keyed(kNan, 1), keyed(kNan, 2), 100), IsKeyed(kNan, 1));
+  EXPECT_THAT(apply(Operation::kMin, keyed(0.0, 1), keyed(-0.0, 2), 100), is_keyed(0.0, 1));
+  EXPECT_THAT(apply(Operation::kMin, keyed(kNan, 1), keyed(kNan, 2), 100), is_keyed(kNan, 1));
 }
 
 #ifdef BRUSHFIRE_TEST_GPU
@@ -141,16 +141,16 @@ TEST(GpuAtomics, BlocksOfAnyShapeCombineTheirValuesFirst) {
     }
     offers[offers.size() / 3] = keyed(-1, 77);
     const Cells added = on_gpu::apply_by_block(Operation::kAdd, {}, terms, shape);
-    EXPECT_THAT(added, IsNumber(sum.real(), sum.imag()));
+    EXPECT_THAT(added, is_number(sum.real(), sum.imag()));
     EXPECT_EQ(added.integer, sum.real());
     EXPECT_THAT(on_gpu::apply_by_block(Operation::kAddParts, {}, terms, shape),
-                IsNumber(sum.real(), sum.imag()));
+                is_number(sum.real(), sum.imag()));
     EXPECT_THAT(on_gpu::apply_by_block(Operation::kMultiply, number(3, 4), factors, shape),
-                IsNumber(product.real(), product.imag()));
-    EXPECT_THAT(on_gpu::apply_by_block(Operation::kMin, keyed(kNan, 0), offers, shape), IsKeyed(-1, 77));
+                is_number(product.real(), product.imag()));
+    EXPECT_THAT(on_gpu::apply_by_block(Operation::kMin, keyed(kNan, 0), offers, shape), is_keyed(-1, 77));
     EXPECT_THAT(
         on_gpu::apply_by_block(Operation::kAdd, number(-0.0, 1), {ids.size(), number(-0.0, kNan)}, shape),
-        IsNumber(-0.0, kNan));
+        is_number(-0.0, kNan));
   }
 }
 
