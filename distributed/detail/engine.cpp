@@ -222,11 +222,11 @@ Statistics Engine::run(std::optional<Sum> sum, std::span<const Vertex> sources, 
     if (now.form == Form::kLabels) exchange_->collect_keys();  // a pile that overflowed has lost ghosts
     if (options.poll) options.poll();
   }
-  if (has_targets) {
-    const std::uint64_t farthest =
-        combine(group_, *workspace_, Tally::empty(), options.targets).farthest_target;
-    workspace_->sweep(Trim{workspace_->keys(), farthest, terms.unreached, nullptr}, false);
-  }
+  std::uint64_t limit = terms.limit;
+  if (has_targets)
+    limit = std::min(limit, combine(group_, *workspace_, Tally::empty(), options.targets).farthest_target);
+  if (limit < terms.unreached)
+    workspace_->sweep(Trim{workspace_->keys(), limit, terms.unreached, nullptr}, false);
   now.calls.multisplit = group_.max(own.calls.multisplit + exchange_->splits);
   now.calls.sort = own.calls.sort;
   return {now.rounds, now.calls, std::move(trace)};

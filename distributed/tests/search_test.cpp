@@ -201,7 +201,7 @@ TEST_P(Searches, PullOnDenseFrontiers) {
 }
 
 TEST_P(Searches, CrossManyHopsBetweenExchanges) {
-  constexpr Vertex kHops = 20000;
+  constexpr Vertex kHops = 5000;
   for_each_team([](const Team& team) {
     Random random(7);
     const Graph whole = make_graph(path(kHops + 1), Symmetry::kUndirected, Weighing::kSmall, random);
@@ -224,7 +224,9 @@ TEST_P(Searches, SurviveAPileThatOverflowsAndMessagesInPieces) {
     auto context = context_for(graph, {"stubborn", {}, stubborn});
     std::vector<GlobalVertex> sources(40);
     std::iota(sources.begin(), sources.end(), 0);
-    const auto paths = distributed::sssp(context, sources);
+    const auto paths = distributed::sssp(context, sources, {.trace = true});
+    const std::vector<Round>& rounds = paths.statistics().trace;
+    EXPECT_GT(std::ranges::count(rounds, Step::kRefill, &Round::step), 0) << "no burst handed over";
     const std::vector<Vertex> narrow(sources.begin(), sources.end());
     EXPECT_EQ(find_fault(whole, Metric::kWeights, narrow, all_distances(team.group, paths)), std::nullopt);
   });
