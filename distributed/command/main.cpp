@@ -40,15 +40,19 @@ void share_cores(Group& world) {
     omp_set_num_threads(std::max(1, omp_get_max_threads() / std::max(1, static_cast<int>(sharers))));
 }
 
+LoadOptions options_for(const Arguments& arguments, Metric metric) {
+  LoadOptions options = load_options(arguments, metric == Metric::kHops ? Purpose::kHops : Purpose::kLengths);
+  options.spare_bytes_per_vertex = 32;  // labels, frontiers, messages and results
+  return options;
+}
+
 /// The graph on all ranks, and the searches that the command line asks for.
 class Job {
  public:
   Job(const Arguments& arguments, const std::string& path, const SearchPlan& plan)
       : arguments_(arguments),
         plan_(plan),
-        loaded_(distributed::load_graph(
-            MPI_COMM_WORLD, path,
-            load_options(arguments, plan.metric == Metric::kHops ? Purpose::kHops : Purpose::kLengths))),
+        loaded_(distributed::load_graph(MPI_COMM_WORLD, path, options_for(arguments, plan.metric))),
         load_ms_(watch_.ms()) {}
 
   [[nodiscard]] const distributed::LoadedGraph& loaded() const { return loaded_; }

@@ -59,9 +59,10 @@ struct Portion {
   }
 
   /// Uninitialised rows. `arc_bytes` is what each arc will take.
-  [[nodiscard]] StoredRows allocate(std::uint64_t vertices, bool directed, std::size_t arc_bytes) const {
-    require_memory(rowset.count * sizeof(std::uint64_t) + arcs * arc_bytes,
-                   concat("a part of ", arcs, " arcs"));
+  [[nodiscard]] StoredRows allocate(Group& group, std::uint64_t vertices, bool directed,
+                                    std::size_t arc_bytes) const {
+    require_room(group, rowset.count * sizeof(std::uint64_t) + arcs * arc_bytes,
+                 concat("a part of ", arcs, " arcs"));
     return {vertices, directed, true, rowset, Array<std::uint64_t>(rowset.count + 1), {}, {}};
   }
 
@@ -195,7 +196,8 @@ StoredRows read_bfg_share(Group& group, const std::string& path, bool with_weigh
   const std::size_t target_bytes = sizes.targets.index() == 0 ? 4 : 8;
   const std::size_t weight_bytes =
       with_weights ? bytes_of(static_cast<WeightType>(sizes.weights.index())) : 0;
-  StoredRows rows = portion.allocate(sizes.graph_vertices, sizes.directed, target_bytes + weight_bytes);
+  StoredRows rows =
+      portion.allocate(group, sizes.graph_vertices, sizes.directed, target_bytes + weight_bytes);
   std::byte* targets = allocate_like(rows.targets, sizes.targets, portion.arcs);
   std::byte* weights = with_weights ? allocate_like(rows.weights, sizes.weights, portion.arcs) : nullptr;
 
@@ -232,7 +234,7 @@ StoredRows read_gap_share(Group& group, Input& input, bool with_weights, Reading
 
   GapRows stored(group, file, sizeof header, header, weighted);
   with_weights = with_weights && weighted;
-  StoredRows rows = stored.portion().allocate(vertices, directed, with_weights ? 8 : 4);
+  StoredRows rows = stored.portion().allocate(group, vertices, directed, with_weights ? 8 : 4);
   const Array<Vertex> targets(stored.portion().arcs);
   const Array<std::int32_t> weights(with_weights ? targets.size() : 0);
   std::uint64_t balance =

@@ -124,6 +124,7 @@ Part deal_arcs(const std::shared_ptr<Group>& group, ArcList arcs, Vertex vertice
   const Key end = cuts[group->rank() + 1];
   Layout layout(group, {first, source_in(end) + (target_in(end) != 0 ? 1 : 0) - first});
   layout.number<Vertex>({own.to.data(), own.size()}, own.to.data());
+  require_spare_room(layout, options);
   Graph local = build_csr(std::move(own), layout.locals(), symmetry, options);
   return {std::move(layout), std::move(local)};
 }

@@ -101,7 +101,7 @@ Matrix list_arcs(StoredRows stored, Field field, ValueRule rule) {
 }
 
 /// Turns a rank's stored rows into its part, in their own memory.
-Part number_rows(const std::shared_ptr<Group>& group, const StoredRows& stored, bool with_weights) {
+Part number_rows(const std::shared_ptr<Group>& group, const StoredRows& stored, const LoadOptions& options) {
   Layout layout(group, stored.rowset);
   const auto number = [&]<class Target>(const Array<Target>& targets) {
     Array<Vertex> local;
@@ -114,8 +114,9 @@ Part number_rows(const std::shared_ptr<Group>& group, const StoredRows& stored, 
     return local;
   };
   const Array<Vertex> targets = std::visit(number, stored.targets);
+  require_spare_room(layout, options);
   Graph local(local_offsets(layout, Array<const std::uint64_t>(stored.offsets)), targets,
-              with_weights ? stored.weights : Weights(),
+              ValueRule(options).kept ? stored.weights : Weights(),
               stored.directed ? Symmetry::kDirected : Symmetry::kUndirected);
   return {std::move(layout), std::move(local)};
 }
@@ -168,7 +169,7 @@ class Loader {
     const bool changed = !stored.merged || options_.bipartite ||
                          (reading_.field != Field::kPattern && (reweighed || rule.drop_zeros)) ||
                          (stored.directed && (options_.undirected || options_.reverse));
-    if (!changed) return number_rows(group_, stored, rule.kept);
+    if (!changed) return number_rows(group_, stored, options_);
     Matrix matrix = list_arcs(std::move(stored), reading_.field, rule);
     return assemble(std::move(matrix));
   }

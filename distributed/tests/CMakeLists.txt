@@ -19,7 +19,8 @@ endfunction()
 
 # One launch runs its tests on teams of 1, 2, 3 and 4 ranks.
 set(launch "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} 4 $<TARGET_FILE:mpi_test>)
-mpi_test(Library ${launch} --gtest_filter=-Gpu/*:*SharedGraphs*)
+mpi_test(Library ${launch} --gtest_filter=-Gpu/*:*SharedGraphs*:Huge*)
+mpi_test(Huge ${launch} --gtest_filter=Huge*)
 mpi_test(SharedGraphs ${launch} --gtest_filter=Cpu/SharedGraphs*)
 mpi_test(LibraryOnGpu ${launch} --gtest_filter=Gpu/*)
 

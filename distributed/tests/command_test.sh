@@ -69,7 +69,7 @@ AFaultOnOneRankEndsAllWithOneMessage() {
   refuses 1 "cannot write /dev/full" on 2 bfs grid.mtx --source 1 --output /dev/full
 
   # The second rank may not have the memory for its half of the vertices.
-  printf '%%%%MatrixMarket matrix coordinate pattern general\n120000000 120000000 1\n1 2\n' >vast.mtx
+  printf '%%%%MatrixMarket matrix coordinate pattern general\n40000000 40000000 1\n1 2\n' >vast.mtx
   local words=(bfs vast.mtx --source 1 --backend cpu --output kept.csv)
   refuses 1 "rank 1: out of memory" on 1 "${words[@]}" : -n 1 prlimit --data=200000000 "$ranked" "${words[@]}"
   [[ $(<kept.csv) == older ]] || fail "the older output was changed"

@@ -2,10 +2,12 @@
 #include <brushfire/distributed/load.hpp>
 #include <brushfire/distributed/validator.hpp>
 #include <brushfire/loaders/assembly/graph_access.hpp>
+#include <brushfire/loaders/binary/bfg_layout.hpp>
 #include <brushfire/loaders/save.hpp>
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "engine/graphs.hpp"
 #include "ranks.hpp"
@@ -135,6 +137,34 @@ TEST(Load, BalancesArcsEvenIfOneHubHasHalf) {
       const auto fair = static_cast<double>((graph.arcs() + graph.vertices()) / team.group.size());
       EXPECT_NEAR(static_cast<double>(part.own_arcs() + part.owned()), fair, fair / 20) << name;
     }
+  });
+}
+
+TEST(Load, ReadsABfgFileWhoseTargetsHave64Bits) {
+  for_each_team([](const Team& team) {
+    Folder folder(team);
+    Random random(1);
+    const Graph graph = make_graph(path(50), Symmetry::kDirected, Weighing::kUnit, random);
+    std::string bytes =
+        read_file(folder.save("narrow.bfg", graph, VertexIds::counting_from(0, graph.vertices())));
+    detail::BfgHeader header{};
+    std::memcpy(&header, bytes.data(), sizeof header);
+    header.target_bytes = 8;
+    header.checksum = header.compute_checksum();
+    const detail::BfgLayout layout(header);
+    bytes.resize(sizeof header + layout.graph.targets);
+    bytes.resize(layout.file_bytes());
+    char* body = bytes.data() + sizeof header;
+    const std::vector<GlobalVertex> targets(graph.targets().begin(), graph.targets().end());
+    std::memcpy(bytes.data(), &header, sizeof header);
+    std::memcpy(body + layout.graph.targets, targets.data(), std::span(targets).size_bytes());
+    const std::uint64_t checksum = header.block_checksum(0, {body, layout.body_bytes});
+    std::memcpy(body + layout.body_bytes, &checksum, sizeof checksum);
+
+    distributed::Context context(
+        distributed::load_graph(team.communicator, folder.write("wide.bfg", bytes)).graph);
+    const GlobalVertex source = 0;
+    EXPECT_EQ(distributed::bfs(context, {&source, 1}).distance(49), Distance(std::int64_t{49}));
   });
 }
 

@@ -299,7 +299,42 @@ TEST(Shares, ThatFormNoGraphAreRefusedOnEveryRank) {
   EXPECT_TRUE(mentions(error_after([&](auto& share) { share.weights = real; }), {"weights"}));
 }
 
-/// No test can hold such a graph, but its numbering needs no arrays of that size.
+class Huge : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (std::getenv("BRUSHFIRE_MPI_HUGE") == nullptr) GTEST_SKIP() << "needs BRUSHFIRE_MPI_HUGE=1, and 64 GB";
+  }
+
+  Group world{MPI_COMM_WORLD};
+};
+
+TEST_F(Huge, AMessageMayPass31BitsOfItems) {
+  constexpr std::uint64_t kItems = (std::uint64_t{1} << 31) + 4099;
+  const Array<std::uint8_t> items(world.rank() < 2 ? kItems : 0);
+  std::ranges::fill(items, 0);
+  for (std::uint64_t i = 0; world.rank() == 0 && i < kItems; i += 4099) items[i] = 1;
+  detail::mpi::Starts outgoing(world.size() + 1, world.rank() == 0 ? kItems : 0);
+  outgoing[0] = outgoing[1] = 0;
+  EXPECT_EQ(world.exchange(items.data(), outgoing, items.data(), 1).back(), world.rank() == 1 ? kItems : 0);
+  for (std::uint64_t i = 0; i < items.size(); i += 4099) EXPECT_EQ(items[i], 1);
+}
+
+TEST_F(Huge, AGraphMayPass32BitsOfVertices) {
+  // Each rank's last vertex has an arc to the next one's.
+  const std::uint64_t rows = (std::uint64_t{1} << 32) / world.size() + 1000;
+  const Array<std::uint32_t> offsets(rows + 1);
+  std::ranges::fill(offsets, 0);
+  offsets[rows] = 1;
+  const std::vector<GlobalVertex> next{((world.rank() + 1) % world.size() + 1) * rows - 1};
+  const distributed::Share share{world.rank() * rows, Array<const std::uint32_t>(offsets),
+                                 Array(std::span(next))};
+  distributed::Context context({MPI_COMM_WORLD, share}, {.backend = Backend::kCpu, .indexes = false});
+  const GlobalVertex last = world.size() * rows - 1;
+  const auto paths = distributed::bfs(context, {&last, 1});
+  EXPECT_EQ(paths.distance(last - rows), Distance(static_cast<std::int64_t>(world.size() - 1)));
+  EXPECT_EQ(paths.distance(last - (std::uint64_t{1} << 32)), std::nullopt);
+}
+
 TEST(Layout, NumbersVerticesPast32Bits) {
   constexpr std::uint64_t kRows = 1'200'000'000;
   const auto group = std::make_shared<Group>(MPI_COMM_WORLD);
