@@ -45,6 +45,11 @@ def answers(report: Report) -> list[list[int]]:
     return [[run[key] for key in ("reached", "max_distance", "sum_distance")] for run in report["runs"]]
 
 
+def traffic(report: Report) -> str:
+    rounds = sorted(run["rounds"] for run in report["runs"])
+    return f"{report['bytes_exchanged'] / 1e6:.4g} MB, {rounds[len(rounds) // 2]} rounds"
+
+
 def compare(bench: Bench, all_ranks: list[int], key: str, unit: int) -> list[str]:
     single = bench.run()
     cells = [f"{single[key] / unit:.4g}"]
@@ -53,13 +58,9 @@ def compare(bench: Bench, all_ranks: list[int], key: str, unit: int) -> list[str
         if answers(report) != answers(single):
             sys.exit(f"{bench.search} on {bench.graph} gives other answers with {ranks} ranks")
         cells.append(f"{report[key] / unit:.4g} ({report[key] / single[key]:.2f})")
+    if key == "median_ms":
+        cells.append(traffic(report))
     return cells
-
-
-def traffic(bench: Bench, ranks: int) -> str:
-    report = bench.run(ranks)
-    rounds = sorted(run["rounds"] for run in report["runs"])
-    return f"{report['bytes_exchanged'] / 1e6:.4g} MB, {rounds[len(rounds) // 2]} rounds"
 
 
 def main() -> None:
@@ -75,6 +76,7 @@ def main() -> None:
 
     single = {"time": ["one process, ms"], "memory": ["one process, MiB"], "traffic": []}[arguments.table]
     header = ["search", "graph", *single, *(f"ranks: {ranks}" for ranks in arguments.ranks)]
+    header += ["exchanged by the last"] if arguments.table == "time" else []
     print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")
     for search in arguments.searches:
         for graph in arguments.graphs:
@@ -87,7 +89,7 @@ def main() -> None:
                 elif arguments.table == "memory":
                     cells = compare(bench, arguments.ranks, "max_rank_bytes", 1 << 20)
                 else:
-                    cells = [traffic(bench, ranks) for ranks in arguments.ranks]
+                    cells = [traffic(bench.run(ranks)) for ranks in arguments.ranks]
             print(f"| {' | '.join([search.upper(), graph.stem, *cells])} |", flush=True)
 
 

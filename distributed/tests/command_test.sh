@@ -55,7 +55,7 @@ OutputsMatchThoseOfOneProcess() {
   diff <("$single" bench sssp grid.mtx --sources sources.txt --validate --json | steady) \
     <(on 2 bench sssp grid.mtx --sources sources.txt --validate --json | steady)
   on 2 bfs grid.mtx --source 1 --output - >out 2>err
-  [[ $(wc -l <out) == 1601 ]] && grep -q '^ranks  *2; ' err || fail "$(cat err)"
+  [[ $(wc -l <out) == 1601 && $(<err) == *'ranks       2; '* ]] || fail "$(cat err)"
   [[ $(on 2 --help | grep -c '^Usage') == 1 ]] || fail "help is not printed once"
 }
 
