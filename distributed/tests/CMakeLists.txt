@@ -14,7 +14,7 @@ set(crowded
 function(mpi_test name)
   add_test(NAME Mpi.${name} COMMAND ${ARGN})
   set_tests_properties(Mpi.${name} PROPERTIES
-    ENVIRONMENT "${crowded}" PROCESSORS 4 TIMEOUT 600 SKIP_REGULAR_EXPRESSION "\\[  PASSED  \\] 0 tests.*SKIPPED")
+    ENVIRONMENT "${crowded}" PROCESSORS 4 TIMEOUT 600 SKIP_RETURN_CODE 77)
 endfunction()
 
 # One launch runs its tests on teams of 1, 2, 3 and 4 ranks.

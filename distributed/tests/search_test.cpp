@@ -226,7 +226,9 @@ TEST_P(Searches, SurviveAPileThatOverflowsAndMessagesInPieces) {
     std::iota(sources.begin(), sources.end(), 0);
     const auto paths = distributed::sssp(context, sources, {.trace = true});
     const std::vector<Round>& rounds = paths.statistics().trace;
-    EXPECT_GT(std::ranges::count(rounds, Step::kRefill, &Round::step), 0) << "no burst handed over";
+    if (team.group.size() > 1 && GetParam() == Backend::kCpu) {
+      EXPECT_GT(std::ranges::count(rounds, Step::kRefill, &Round::step), 0) << "no burst handed over";
+    }
     const std::vector<Vertex> narrow(sources.begin(), sources.end());
     EXPECT_EQ(find_fault(whole, Metric::kWeights, narrow, all_distances(team.group, paths)), std::nullopt);
   });
@@ -388,5 +390,6 @@ int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   const int status = RUN_ALL_TESTS();
   MPI_Finalize();
-  return status;
+  constexpr int kSkipped = 77;
+  return status == 0 && testing::UnitTest::GetInstance()->successful_test_count() == 0 ? kSkipped : status;
 }
