@@ -134,7 +134,7 @@ TEST(Load, BalancesArcsEvenIfOneHubHasHalf) {
     for (const char* name : {"star.mtx", "star.sg", "star.bfg"}) {
       const std::string path = folder.save(name, graph, VertexIds::counting_from(1, graph.vertices()));
       const distributed::Graph part = distributed::load_graph(team.communicator, path).graph;
-      const auto fair = static_cast<double>((graph.arcs() + graph.vertices()) / team.group.size());
+      const double fair = static_cast<double>(graph.arcs() + graph.vertices()) / team.group.size();
       EXPECT_NEAR(static_cast<double>(part.own_arcs() + part.owned()), fair, fair / 20) << name;
     }
   });
