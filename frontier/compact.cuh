@@ -27,7 +27,8 @@ void compact_if_async(GpuScratch& scratch, const In& in, Out&& out, const Keep& 
   using T = detail::ItemOf<Out>;
   const std::span<const T> from = detail::items_of(in);
   const std::span<T> to = detail::items_of(out);
-  detail::gpu::check_arrays("compact_if", {{"in", from}, {"out", to}, {"kept", std::span(kept, 1)}});
+  detail::gpu::check_arrays("compact_if",
+                            {{"in", from}, {"out", to}, {"kept", std::span<std::uint64_t>(kept, 1)}});
   detail::gpu::compact_into(scratch.detail(), detail::gpu::SelectIf<T, Keep>{from.data(), keep}, from.size(),
                             Queue<T>{to.data(), kept, to.size()});
 }
@@ -41,8 +42,8 @@ void compact_async(GpuScratch& scratch, const In& in, const Flags& flags, Out&& 
   const std::span<const Flag> marks = detail::items_of(flags);
   const std::span<T> to = detail::items_of(out);
   detail::check_same_length("compact", {"in", from}, {"flags", marks});
-  detail::gpu::check_arrays("compact",
-                            {{"in", from}, {"flags", marks}, {"out", to}, {"kept", std::span(kept, 1)}});
+  detail::gpu::check_arrays(
+      "compact", {{"in", from}, {"flags", marks}, {"out", to}, {"kept", std::span<std::uint64_t>(kept, 1)}});
   detail::gpu::compact_into(scratch.detail(), detail::gpu::SelectFlagged<T, Flag>{marks.data(), from.data()},
                             from.size(), Queue<T>{to.data(), kept, to.size()});
 }

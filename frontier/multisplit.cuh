@@ -58,7 +58,9 @@ template <class Key, class Value, class BucketOf>
 std::vector<std::uint64_t> split(DeviceArena& arena, const SplitArguments<Key, Value>& arguments,
                                  std::size_t buckets, const BucketOf& bucket_of) {
   check_bucket_count(buckets);
-  const std::span on_device(arena.reserve<std::uint64_t>(Arena::kResult, buckets + 1), buckets + 1);
+  // Spelled out, since nvcc hands a deduced span to g++ 13 in a form that it cannot put in a signature.
+  const std::span<std::uint64_t> on_device(arena.reserve<std::uint64_t>(Arena::kResult, buckets + 1),
+                                           buckets + 1);
   split_async(arena, arguments, buckets, bucket_of, on_device);
   std::vector<std::uint64_t> offsets(buckets + 1);
   arena.read(offsets.data(), on_device.data(), offsets.size());

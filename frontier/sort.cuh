@@ -58,7 +58,7 @@ void radix_sort(GpuScratch& scratch, DoubleBuffer<Key>& keys, std::size_t count,
 template <class Key>
 void unique_async(GpuScratch& scratch, DoubleBuffer<Key>& keys, std::size_t count, std::uint64_t* runs) {
   detail::check_buffers(detail::gpu::check_arrays, "unique", count, keys);
-  detail::gpu::check_arrays("unique", {{"runs", std::span(runs, 1)}});
+  detail::gpu::check_arrays("unique", {{"runs", std::span<std::uint64_t>(runs, 1)}});
   detail::gpu::compact_into(scratch.detail(), detail::gpu::SelectFirstOfRun<Key>{keys.in}, count,
                             Queue<Key>{keys.out, runs, count});
   keys.swap();
@@ -75,7 +75,7 @@ template <class Key, class Value, class Better>
 void best_by_key_async(GpuScratch& scratch, DoubleBuffer<Key>& keys, DoubleBuffer<Value>& values,
                        std::size_t count, const Better& better, std::uint64_t* runs) {
   detail::check_buffers(detail::gpu::check_arrays, "best_by_key", count, keys, values);
-  detail::gpu::check_arrays("best_by_key", {{"runs", std::span(runs, 1)}});
+  detail::gpu::check_arrays("best_by_key", {{"runs", std::span<std::uint64_t>(runs, 1)}});
   detail::gpu::with_cub_scratch(scratch.detail(), [&](void* memory, std::size_t& bytes) {
     detail::gpu::check(
         cub::DeviceReduce::ReduceByKey(memory, bytes, keys.in, keys.out, values.in, values.out, runs,
