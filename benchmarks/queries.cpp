@@ -31,7 +31,7 @@ struct LocalQuery {
   Vertex target;
 };
 
-/// Shifts each weight by numbers of its ends, which makes over a third negative and changes no cycle.
+/// Shifts each weight by numbers of its ends, which makes many negative and changes no cycle.
 Graph with_negative_weights(const Graph& graph, double spread) {
   const auto potential = [&](Vertex vertex) {
     return static_cast<std::int32_t>((vertex * 2654435761U) * 0x1p-32 * spread);
