@@ -4,7 +4,8 @@ find_package(nlohmann_json REQUIRED)
 
 # What brushfire and brushfire-mpi share, so that their options and outputs agree. It is not installed.
 add_library(brushfire_cli STATIC
-  arguments.cpp console.cpp graph_input.cpp json_reports.cpp placement.cpp search.cpp text_reports.cpp)
+  arguments.cpp console.cpp graph_input.cpp json_reports.cpp placement.cpp search.cpp text_reports.cpp
+  page/figures.cpp page/map.cpp page/page.cpp)
 target_include_directories(brushfire_cli PUBLIC "${PROJECT_BINARY_DIR}/include/cli")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/cli/brushfire")
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/include/cli/brushfire/cli" SYMBOLIC)
@@ -16,7 +17,7 @@ target_link_libraries(brushfire_cli
 
 add_executable(brushfire_command
   main.cpp bench.cpp components.cpp convert.cpp distances.cpp generate.cpp graph_output.cpp info.cpp traverse.cpp
-  walk.cpp page/figures.cpp page/map.cpp page/page.cpp)
+  walk.cpp)
 set_target_properties(brushfire_command PROPERTIES
   OUTPUT_NAME brushfire RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_link_libraries(brushfire_command PRIVATE brushfire_cli brushfire_components_validator)

@@ -357,7 +357,7 @@ std::string as_html(const PageSubject& subject, const TraversalReport& report, c
               {"rounds", grouped(report.statistics.rounds)},
               {concat("traversal, on the ", setup.backend == Backend::kGpu ? "GPU" : "CPU"),
                duration(report.traverse_ms)}};
-  if (report.valid) tiles.emplace_back("against Boost.Graph", *report.valid ? "valid" : "FAILED");
+  if (report.valid) tiles.emplace_back("validation", *report.valid ? "valid" : "FAILED");
   std::string sections;
   if (subject.coordinates) {
     sections = section("map", Width::kWide, "Wavefront",

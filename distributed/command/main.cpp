@@ -3,6 +3,7 @@
 
 #include <brushfire/cli/console.hpp>
 #include <brushfire/cli/graph_input.hpp>
+#include <brushfire/cli/page/page.hpp>
 #include <brushfire/cli/results.hpp>
 #include <brushfire/cli/search.hpp>
 #include <brushfire/distributed/detail/part.hpp>
@@ -120,18 +121,22 @@ class Job {
 };
 
 struct Outputs {
-  std::unique_ptr<OutputFile> csv, trace;
+  std::unique_ptr<OutputFile> csv, trace, page;
 };
 
 void traverse(Job& job, const Arguments& arguments, const Outputs& outputs) {
   const distributed::LoadedGraph& loaded = job.loaded();
   const std::vector<GlobalVertex> sources = find_vertices(arguments, "source", loaded);
   const std::vector<GlobalVertex> targets = find_vertices(arguments, "target", loaded);
+  const auto outline = outputs.page ? std::optional(outline_of(loaded)) : std::nullopt;
+  const auto coordinates = outline ? load_coordinates(arguments, *outline) : std::nullopt;
   const auto [paths, ms] = job.search(sources, targets);
   const Distances distances = paths.distances();
   job.validate(paths, distances, sources, targets);
 
-  Mentions mentions(loaded.ids);
+  // The page draws routes by the vertices' own numbers.
+  const distributed::Ids names = outline ? distributed::Ids(outline->ids) : loaded.ids;
+  Mentions mentions(names);
   std::vector<Route> routes;
   bool stopped_early = !targets.empty();
   for (const GlobalVertex target : targets) {
@@ -149,9 +154,23 @@ void traverse(Job& job, const Arguments& arguments, const Outputs& outputs) {
   }
   if (job.valid() != false && outputs.trace) outputs.trace->write(as_json(paths.statistics().trace));
   const VertexIds ids = mentions.ids();
-  job.conclude(TraversalReport{job.setup(paths.bytes_exchanged()), ids, summary, paths.statistics(), ms,
-                               output_ms, job.valid(), routes},
-               {outputs.csv.get(), outputs.trace.get()});
+  const TraversalReport report{job.setup(paths.bytes_exchanged()),
+                               ids,
+                               summary,
+                               paths.statistics(),
+                               ms,
+                               output_ms,
+                               job.valid(),
+                               routes};
+  if (job.valid() != false && arguments.has("report")) {
+    const Distances all = gather(loaded.graph, distances);
+    const std::vector<Vertex> from(sources.begin(), sources.end());
+    const std::vector<Vertex> to(targets.begin(), targets.end());
+    if (outline)
+      outputs.page->write(
+          as_html({*outline, coordinates, from, to}, report, all, arguments.command() == "bfs"));
+  }
+  job.conclude(report, {outputs.csv.get(), outputs.trace.get(), outputs.page.get()});
   if (job.group().rank() == 0 && !stopped_early && !arguments.has("max-distance") &&
       loaded.graph.directed() && 2 * summary.reached < loaded.graph.vertices()) {
     tell("hint",
@@ -190,8 +209,6 @@ SearchPlan plan_of(const Arguments& arguments) {
   if (algorithm != "bfs" && algorithm != "sssp")
     refuse("bench times bfs or sssp, not ", detail::quote(algorithm));
   arguments.required(is_bench ? "sources" : "source");
-  if (arguments.has("report"))
-    refuse("--report draws the whole graph, which no rank has; --trace gives its rounds");
   if (arguments.has("nearest") && !arguments.has("output"))
     refuse("--nearest adds a column to the CSV, so it needs --output FILE");
   const std::vector<OptionGroup> groups = with_input_options({});
@@ -208,7 +225,8 @@ void run(Group& world, const Arguments& arguments) {
   Outputs outputs;
   const SearchPlan plan = world.together([&] {
     SearchPlan checked = plan_of(arguments);
-    if (world.rank() == 0) outputs = {open_output(arguments, "output"), open_output(arguments, "trace")};
+    if (world.rank() == 0)
+      outputs = {open_output(arguments, "output"), open_output(arguments, "trace"), open_report(arguments)};
     return checked;
   });
   const bool is_bench = arguments.command() == "bench";
@@ -220,7 +238,7 @@ std::vector<Command> commands(const std::function<void(const Arguments&)>& actio
   const auto options = [](bool hops) {
     std::vector<OptionGroup> groups = traversal_options(hops);
     groups.front().options.push_back({"nearest", "", "Add each vertex's nearest source to the CSV"});
-    groups.front().options.push_back({"report", "FILE", "Not available: it needs the whole graph"});
+    groups.insert(groups.begin() + 1, report_options());
     return groups;
   };
   std::vector<Command> all{{"bfs",

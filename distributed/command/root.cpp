@@ -49,15 +49,17 @@ Summary summarize_blocks(const Layout& layout, const Array<T>& owned) {
     blocks.push_back(cli::summarize(Array<T>(std::span(block))));
   }
   std::uint64_t reached = 0;
-  T largest = 0;
+  std::optional<T> largest;
   std::conditional_t<std::is_integral_v<T>, __int128_t, double> sum = 0;
   for (const Summary& block : layout.group().template concatenate<Summary>(blocks)) {
     reached += block.reached;
-    largest = std::max(largest, std::get<T>(block.max_distance));
+    const T own = std::get<T>(block.max_distance);
+    if (block.reached > 0) largest = std::max(largest.value_or(own), own);
     sum += std::visit([](auto part) { return static_cast<decltype(sum)>(part); }, block.sum_distance);
   }
   const auto narrow = static_cast<T>(sum);
-  return {reached, largest, narrow == sum ? Quantity(narrow) : Quantity(static_cast<double>(sum))};
+  return {reached, largest.value_or(0),
+          narrow == sum ? Quantity(narrow) : Quantity(static_cast<double>(sum))};
 }
 
 void write_id(TableText& text, const distributed::Ids& ids, GlobalVertex vertex) {
@@ -148,6 +150,31 @@ void write_paths(OutputFile* file, const distributed::LoadedGraph& loaded, const
   if (file != nullptr) file->write(origins ? "vertex,distance,parent,source\n" : kPathsHeader);
   for (GlobalVertex first = 0; first < layout.vertices(); first += kPieceRows)
     std::visit([&](const auto& owned) { write_piece(owned, first); }, distances);
+}
+
+LoadedGraph outline_of(const distributed::LoadedGraph& loaded) {
+  const std::uint64_t vertices = loaded.graph.vertices();
+  if (vertices > kMaxVertices)
+    detail::refuse("--report takes at most ", kMaxVertices, " vertices, and ", loaded.reading.name, " has ",
+                   vertices);
+  const Array<std::uint32_t> offsets(vertices + 1);
+  std::fill(offsets.begin(), offsets.end(), 0);
+  const auto* table = std::get_if<VertexIds>(&loaded.ids);
+  return {Graph(Array<const std::uint32_t>(offsets), {}),
+          table != nullptr
+              ? *table
+              : VertexIds::counting_from(std::get<std::int64_t>(loaded.ids), static_cast<Vertex>(vertices)),
+          loaded.reading, std::nullopt};
+}
+
+Distances gather(const distributed::Graph& graph, const Distances& distances) {
+  const Layout& layout = graph.detail().layout;
+  const auto gather_array = [&]<class T>(const Array<T>& owned) {
+    const auto all =
+        std::make_shared<std::vector<T>>(send_range(layout, owned.data(), 0, layout.vertices(), 0));
+    return Distances(Array<T>(std::span(*all), all));
+  };
+  return std::visit(gather_array, distances);
 }
 
 Setup describe(const distributed::LoadedGraph& loaded, const distributed::Context& context, double load_ms,

@@ -39,6 +39,12 @@ Summary summarize(const distributed::Graph& graph, const Distances& distances);
 void write_paths(OutputFile* file, const distributed::LoadedGraph& loaded, const Distances& distances,
                  std::span<const GlobalVertex> parents, const std::optional<Array<GlobalVertex>>& origins);
 
+/// The graph's vertices and ids without its arcs, which is all that the page of --report needs.
+LoadedGraph outline_of(const distributed::LoadedGraph& loaded);
+
+/// Collective: every vertex's distance on rank 0, and none on the others.
+Distances gather(const distributed::Graph& graph, const Distances& distances);
+
 /// Collective: the report's figures, each of the largest or slowest rank.
 Setup describe(const distributed::LoadedGraph& loaded, const distributed::Context& context, double load_ms,
                std::uint64_t bytes_exchanged);

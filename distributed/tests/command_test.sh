@@ -51,6 +51,16 @@ OutputsMatchThoseOfOneProcess() {
   agree 4 bfs names.bfg --source ada --target 'lin, yu' --trace trace.json
   grep -q '"step":' trace.json
 
+  awk 'BEGIN { for (v = 0; v < 1600; ++v) print v % 40, int(v / 40) }' >places.txt
+  local drawn=(sssp grid.mtx --source 820 --target 1 --deterministic --coordinates places.txt)
+  "$single" "${drawn[@]}" --report one.html >/dev/null
+  on 3 "${drawn[@]}" --report many.html >/dev/null
+  for section in map histogram routes; do
+    cmp <(sed -n "/<section id='$section'/,/<\/section>/{p;/<\/section>/q}" one.html) \
+      <(sed -n "/<section id='$section'/,/<\/section>/{p;/<\/section>/q}" many.html)
+    grep -q "<section id='$section'" many.html
+  done
+
   printf '1\n1600\n' >sources.txt
   diff <("$single" bench sssp grid.mtx --sources sources.txt --validate --json | steady) \
     <(on 2 bench sssp grid.mtx --sources sources.txt --validate --json | steady)
@@ -65,7 +75,8 @@ AFaultOnOneRankEndsAllWithOneMessage() {
   echo older >kept.csv
   refuses 2 "bad.mtx: line $(wc -l <bad.mtx): " on 4 bfs bad.mtx --source 1 --output kept.csv
   refuses 2 "the source '0' is not a vertex" on 2 bfs grid.mtx --source 0 --output kept.csv
-  refuses 2 "--report" on 2 bfs grid.mtx --source 1 --report page.html
+  echo "0 0" >short.txt
+  refuses 2 "short.txt" on 2 bfs grid.mtx --source 1 --report page.html --coordinates short.txt
   refuses 1 "cannot write /dev/full" on 2 bfs grid.mtx --source 1 --output /dev/full
 
   # The second rank may not have the memory for its half of the vertices.
