@@ -2,8 +2,9 @@
 
 #include <brushfire/distributed/detail/border.hpp>
 #include <brushfire/engine/cpu/job.hpp>
-#include <brushfire/frontier/cpu/thread_queue.hpp>
+#include <brushfire/frontier/cpu/atomics.hpp>
 #include <brushfire/frontier/multisplit.hpp>
+#include <brushfire/frontier/queue.hpp>
 
 #include <cstring>
 
@@ -32,7 +33,7 @@ class Host {
     }
 
    private:
-    cpu::ThreadQueue<Item> queue_;
+    ThreadQueue<Item> queue_;
     Tally& own_;
   };
 

@@ -2,7 +2,7 @@
 
 #include <brushfire/engine/cpu/job.hpp>
 #include <brushfire/engine/cpu/touched.hpp>
-#include <brushfire/frontier/cpu/thread_queue.hpp>
+#include <brushfire/frontier/queue.hpp>
 
 #include <algorithm>
 #include <atomic>

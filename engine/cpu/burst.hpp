@@ -5,7 +5,7 @@
 #include <brushfire/engine/detail/burst_schedule.hpp>
 #include <brushfire/engine/detail/rule.hpp>
 #include <brushfire/frontier/cpu/multisplit.hpp>
-#include <brushfire/frontier/cpu/thread_queue.hpp>
+#include <brushfire/frontier/queue.hpp>
 
 #include <array>
 

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <brushfire/frontier/bitmap.hpp>
+#include <brushfire/frontier/cpu/atomics.hpp>
 #include <brushfire/frontier/cpu/team.hpp>
-#include <brushfire/frontier/cpu/thread_queue.hpp>
+#include <brushfire/frontier/queue.hpp>
 
 #include <bit>
 #include <cstdint>

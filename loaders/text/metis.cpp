@@ -9,15 +9,15 @@ namespace brushfire::detail {
 namespace {
 
 /// The line "VERTICES EDGES [FORMAT [WEIGHTS_PER_VERTEX]]".
-struct Header {
+struct MetisHeader {
   Vertex vertices = 0;
   std::uint64_t edges = 0;
   std::uint64_t vertex_fields = 0;  ///< A vertex's size and weights, which open its line.
   bool edge_weights = false;
 };
 
-Header parse_header(Cursor& cursor) {
-  Header header;
+MetisHeader parse_header(Cursor& cursor) {
+  MetisHeader header;
   header.vertices = static_cast<Vertex>(read_whole(cursor, "the number of vertices", 0, kMaxVertices));
   header.edges = read_whole(cursor, "the number of edges", 0, kMaxEntries / 2);
   const std::uint64_t flags = cursor.at_line_end() ? 0 : read_whole(cursor, "the format", 0, 111);
@@ -32,7 +32,8 @@ Header parse_header(Cursor& cursor) {
 }
 
 /// Returns the neighbours that were dropped for a weight of zero.
-std::uint64_t parse_lists(Cursor& cursor, Batch& batch, const Header& header, const ValueReader& values) {
+std::uint64_t parse_lists(Cursor& cursor, Batch& batch, const MetisHeader& header,
+                          const ValueReader& values) {
   std::uint64_t dropped = 0;
   for (; !cursor.done(); cursor.next_line()) {
     if (cursor.peek() == '%') continue;
@@ -78,7 +79,7 @@ Value value_at(const ArcList& arcs, std::size_t index) {
 Matrix read_metis(Input& input, const LoadOptions& options, Reading& reading) {
   constexpr std::size_t kBytesPerNeighbour = 64;
   TextReader reader(input);
-  Header header;
+  MetisHeader header;
   if (!reader.parse_line("%", [&](Cursor& cursor) { header = parse_header(cursor); }))
     refuse("the file is empty but for comments");
   const std::uint64_t header_line = reader.line() - 1;
