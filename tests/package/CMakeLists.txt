@@ -8,7 +8,7 @@ if(BRUSHFIRE_INSTALL AND BRUSHFIRE_CLI)
   add_test(NAME Package.ExamplesBuildAgainstAnInstalledCopy
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed.sh" "${PROJECT_BINARY_DIR}")
   # Flags such as a sanitizer's must reach the examples too.
-  set_tests_properties(Package.ExamplesBuildAgainstAnInstalledCopy PROPERTIES
+  set_tests_properties(Package.ExamplesBuildAgainstAnInstalledCopy PROPERTIES COST 1000 # the longest starts first
                        ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS};CUDACXX=${CMAKE_CUDA_COMPILER}")
 endif()
 
