@@ -9,7 +9,7 @@
 #include <vector>
 
 // The public primitives of one backend, from host vectors to host vectors. They stand apart from their tests
-// because clang-tidy 14 crashes on GoogleTest in CUDA code.
+// so that GoogleTest is compiled once, and not by nvcc.
 namespace brushfire::test {
 
 using Ids = std::vector<Vertex>;
