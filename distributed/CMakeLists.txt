@@ -12,8 +12,8 @@ if(NOT BRUSHFIRE_MPI)
 endif()
 find_package(MPI 3 REQUIRED COMPONENTS CXX)
 
-brushfire_layer(distributed search.cpp validator.cpp detail/engine.cpp detail/group.cpp detail/parents.cpp
-                detail/part.cpp load/binary.cpp load/deal.cpp load/load.cpp)
+brushfire_layer(distributed search.cpp validator.cpp detail/cycle.cpp detail/engine.cpp detail/group.cpp
+                detail/parents.cpp detail/part.cpp load/binary.cpp load/deal.cpp load/load.cpp)
 target_link_libraries(brushfire_distributed PUBLIC
   brushfire_algorithms brushfire_loaders brushfire_validator MPI::MPI_CXX)
 set_source_files_properties(detail/engine.cpp PROPERTIES COMPILE_DEFINITIONS BRUSHFIRE_MPI_GPU=$<BOOL:${BRUSHFIRE_CUDA}>)

@@ -1,12 +1,15 @@
 #include <brushfire/algorithms/bfs.hpp>
 #include <brushfire/algorithms/detail/sums.hpp>
 #include <brushfire/algorithms/sssp.hpp>
+#include <brushfire/distributed/detail/cycle.hpp>
 #include <brushfire/distributed/detail/parents.hpp>
 #include <brushfire/distributed/detail/searcher.hpp>
 #include <brushfire/engine/detail/backends.hpp>
 #include <brushfire/loaders/io/message.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace brushfire {
 namespace detail::mpi {
@@ -23,18 +26,17 @@ distributed::Paths Searcher::search(bool by_weight, std::span<const GlobalVertex
                                     const Options& options, std::span<const GlobalVertex> targets) {
   if (!options.targets.empty())
     refuse("a distributed search takes its targets as an argument, and not in Options");
-  const double lightest = (engine_ ? engine_->profile() : workspace().prepared().profile).min_weight;
-  if (by_weight && lightest < 0) {
-    refuse("the graph has the negative weight ", lightest,
-           ", which only a single process can search; --weights abs takes the magnitudes");
-  }
   const std::vector<Vertex> own_sources = layout().rows_among(sources, "source");
   const std::vector<Vertex> own_targets = layout().rows_among(targets, "target");
   Options own = options;
   own.targets = own_targets;
   parents_.reset();
   if (alone_) {
-    found_alone_ = by_weight ? sssp(*alone_, own_sources, own) : bfs(*alone_, own_sources, own);
+    try {
+      found_alone_ = by_weight ? sssp(*alone_, own_sources, own) : bfs(*alone_, own_sources, own);
+    } catch (const NegativeCycleError& error) {
+      throw_cycle(layout().group(), {error.cycle().begin(), error.cycle().end()});
+    }
     return {*this, found_alone_->statistics(), 0};
   }
 
@@ -45,11 +47,13 @@ distributed::Paths Searcher::search(bool by_weight, std::span<const GlobalVertex
                                   : search_by_weight(own_sources, own, !targets.empty());
   if (options.parents || options.deterministic)
     parents_ = link_parents(graph_.detail(), *engine_, own_sources, options.deterministic);
+  if (!workspace().terms().monotone) engine_->trim(workspace().terms().limit);
   return {*this, std::move(statistics), group.sum(group.bytes_sent() - bytes_before)};
 }
 
 Statistics Searcher::search_by_weight(std::span<const Vertex> sources, const Options& options,
                                       bool has_targets) {
+  if (engine_->profile().min_weight < 0) return search_with_negatives(sources, options);
   const Weighing weighing = graph_.detail().weighing;
   if (weighing == Weighing::kReal) return engine_->run(Sum::kReal, sources, options, has_targets);
   if (weighing != Weighing::kWide) {
@@ -61,14 +65,35 @@ Statistics Searcher::search_by_weight(std::span<const Vertex> sources, const Opt
   return wide;
 }
 
+Statistics Searcher::search_with_negatives(std::span<const Vertex> sources, const Options& options) {
+  if (std::isinf(engine_->profile().min_weight)) refuse("the graph has a weight of minus infinity");
+  const bool real = graph_.detail().weighing == Weighing::kReal;
+  Statistics statistics = engine_->run(real ? Sum::kSignedReal : Sum::kSigned, sources, options, false);
+  const KeyFormat format = workspace().terms().format;
+  // A cycle may have taken sums to the bottom before it was looked for.
+  if (any_rank_holds(real ? format.key(-std::numeric_limits<double>::infinity())
+                          : format.key(SignedSum::kTooNear))) {
+    refuse_negative_cycle(graph_.detail(), *engine_, statistics.rounds, true);
+    if (real) refuse("a distance is below the lowest double: scale the weights down");
+    refuse_long_distance();
+  }
+  if (!real) {
+    engine_->exchange().spread_keys();  // a ghost may hold an offer that lost
+    if (any_rank_holds(format.key(SignedSum::kTooFar))) refuse_long_distance();
+  }
+  return statistics;
+}
+
+bool Searcher::any_rank_holds(std::uint64_t key) const {
+  return layout().group().any(workspace().sweep(Find{workspace().keys(), key}, false));
+}
+
 bool Searcher::overflowed(std::uint64_t too_far) const {
   const Profile& profile = engine_->profile();
-  const auto anywhere = [&] {
-    return layout().group().any(workspace().sweep(Find{workspace().keys(), too_far}, false));
-  };
-  if (profile.max_weight * as_real(profile.vertices) < as_real(too_far) || !anywhere()) return false;
+  if (profile.max_weight * as_real(profile.vertices) < as_real(too_far) || !any_rank_holds(too_far))
+    return false;
   engine_->exchange().spread_keys();  // it may only be an offer that lost
-  return anywhere();
+  return any_rank_holds(too_far);
 }
 
 std::uint64_t Searcher::device_bytes() const {
@@ -95,6 +120,11 @@ const Array<GlobalVertex>& Searcher::parents() {
 namespace distributed {
 
 namespace mpi = brushfire::detail::mpi;
+
+NegativeCycleError::NegativeCycleError(std::vector<GlobalVertex> cycle)
+    : InputError(detail::concat("a source reaches a negative cycle of ", cycle.size(),
+                                " arcs through vertex ", cycle.at(0))),
+      cycle_(std::make_shared<std::vector<GlobalVertex>>(std::move(cycle))) {}
 
 Context::Context(Graph graph, const PrepareOptions& options)
     : searcher_(graph.detail().layout.group().together(
@@ -150,6 +180,14 @@ Array<GlobalVertex> Paths::origins() const {
   return searcher_->layout().group().together([&] {
     const auto roots = Array<GlobalVertex>::copy_of(parents().span());
     mpi::climb_to_roots(searcher_->layout(), roots.span());
+    if (searcher_->workspace().terms().monotone) return roots;
+    // Vertices beyond the limit have kept their parents.
+    const auto forget_unreached = [&]<class T>(const Array<T>& owned) {
+      for (std::size_t vertex = 0; vertex < owned.size(); ++vertex) {
+        if (owned[vertex] == kUnreached<T>) roots[vertex] = kNoGlobalVertex;
+      }
+    };
+    std::visit(forget_unreached, distances());
     return roots;
   });
 }
@@ -172,19 +210,8 @@ std::vector<GlobalVertex> Paths::route(GlobalVertex target) const {
   const Array<const GlobalVertex> owned = parents();
   if (!distance(target)) return {};
   return layout.group().together([&] {
-    // Whoever owns the last vertex follows the way as far as it can. It ends when a source names itself.
-    std::vector<GlobalVertex> way{target};
-    const auto has_ended = [](const auto& vertices) {
-      return vertices.size() > 1 && vertices.back() == vertices.end()[-2];
-    };
-    while (!has_ended(way)) {
-      std::vector<GlobalVertex> leg{way.back()};
-      while (!has_ended(leg) && leg.back() - layout.first_owned() < owned.size())
-        leg.push_back(owned[leg.back() - layout.first_owned()]);
-      leg = layout.group().concatenate<GlobalVertex>(std::span(leg).subspan(1));
-      way.insert(way.end(), leg.begin(), leg.end());
-    }
-    return std::vector(way.rbegin() + 1, way.rend());
+    const std::vector<GlobalVertex> way = mpi::way_up(layout, owned.span(), target);
+    return std::vector(way.rbegin(), way.rend());
   });
 }
 

@@ -3,6 +3,7 @@
 #include <brushfire/algorithms/paths.hpp>
 #include <brushfire/distributed/graph.hpp>
 #include <brushfire/engine/prepared_graph.hpp>
+#include <brushfire/frontier/error.hpp>
 
 #include <memory>
 #include <optional>
@@ -17,6 +18,18 @@ class Searcher;
 }
 
 namespace distributed {
+
+/// As `brushfire::NegativeCycleError`. All ranks throw it, with the same cycle.
+class NegativeCycleError : public InputError {
+ public:
+  explicit NegativeCycleError(std::vector<GlobalVertex> cycle);
+
+  /// Each has an arc to the next, and the last to the first, which is the lowest.
+  [[nodiscard]] const std::vector<GlobalVertex>& cycle() const { return *cycle_; }
+
+ private:
+  std::shared_ptr<const std::vector<GlobalVertex>> cycle_;  // so that copying the error cannot throw
+};
 
 /// How one rank was set up.
 struct Placement {
@@ -55,6 +68,7 @@ class Paths {
 
   [[nodiscard]] Distances distances() const;
   /// A source is its own parent, and an unreached vertex has `kNoGlobalVertex`. Needs `Options::parents`.
+  /// Under negative weights, a source below 0 and a vertex beyond `max_distance` have parents like any other.
   [[nodiscard]] Array<const GlobalVertex> parents() const;
   /// The source at which each vertex's route starts, or `kNoGlobalVertex`. Needs `Options::parents`.
   [[nodiscard]] Array<GlobalVertex> origins() const;
@@ -86,7 +100,7 @@ class Paths {
 Paths bfs(Context& context, std::span<const GlobalVertex> sources, const Options& options = {},
           std::span<const GlobalVertex> targets = {});
 
-/// As `brushfire::sssp`, but a negative weight throws InputError.
+/// As `brushfire::sssp`, but the NegativeCycleError is this namespace's.
 Paths sssp(Context& context, std::span<const GlobalVertex> sources, const Options& options = {},
            std::span<const GlobalVertex> targets = {});
 

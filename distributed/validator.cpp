@@ -1,4 +1,4 @@
-#include <brushfire/distributed/detail/host.hpp>
+#include <brushfire/distributed/detail/keyed_arcs.hpp>
 #include <brushfire/distributed/detail/parents.hpp>
 #include <brushfire/distributed/validator.hpp>
 #include <brushfire/engine/detail/terms.hpp>
@@ -6,6 +6,7 @@
 #include <brushfire/loaders/io/parallel.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace brushfire {
 namespace detail::mpi {
@@ -13,15 +14,26 @@ namespace {
 
 using Namer = std::function<std::string(GlobalVertex)>;
 
+/// Of the whole graph's weights, or 0 if that is less.
+double most_negative(const Part& part, const Rows& rows) {
+  double least = 0;
+  for (std::uint64_t arc = 0; arc < part.local.arcs(); ++arc)
+    least = std::min(least, rows.weights.at<double>(arc));
+  return std::ranges::min(part.layout.group().gather(least));
+}
+
 /// Throws each fault as an InputError.
 class Proof {
  public:
   Proof(const Part& part, const distributed::Question& question, const Namer& name)
-      : layout_(part.layout),
+      : part_(part),
+        layout_(part.layout),
         question_(question),
         name_(name),
         rows_(rows_of(part.local, question.metric == Metric::kWeights)),
+        most_negative_(most_negative(part, rows_)),
         format_{question.metric == Metric::kWeights && part.weighing == Weighing::kReal ? LabelType::kDouble
+                : negative()                                                            ? LabelType::kInt64
                                                                                         : LabelType::kUint64,
                 false},
         border_(layout_, host_) {}
@@ -36,6 +48,8 @@ class Proof {
         distances);
     parents_ = spread(parents, [](GlobalVertex parent) { return parent; });
     find_limit();
+    if (negative() && limit_ < format_.unreached() - 1) restore_beyond_limit();
+    if (negative() && format_.real()) find_drift();
     check_arcs();
     check_vertices();
     check_roots();
@@ -45,16 +59,19 @@ class Proof {
   /// The best arc into a vertex from its parent.
   enum Link : std::uint32_t { kFromLower, kFromEqual, kSlack, kNoArc };
 
+  [[nodiscard]] bool negative() const { return most_negative_ < 0; }
+
   template <class T>
   [[nodiscard]] std::uint64_t key_of(T distance) const {
     if (distance == kUnreached<T>) return format_.unreached();
-    if (!(distance >= 0)) refuse("a distance is ", distance);
+    if (negative() ? !std::isfinite(distance) : !(distance >= 0)) refuse("a distance is ", distance);
     return format_.key(distance);
   }
 
   [[nodiscard]] std::string spell(std::uint64_t key) const {
     if (key == format_.unreached()) return "unreached";
-    return format_.real() ? concat(format_.label<double>(key)) : concat(key);
+    if (format_.real()) return concat(format_.label<double>(key));
+    return negative() ? concat(format_.label<std::int64_t>(key)) : concat(key);
   }
 
   [[nodiscard]] std::string name(Vertex local) const { return name_(layout_.global(local)); }
@@ -81,12 +98,39 @@ class Proof {
     std::uint64_t farthest = 0;
     for (const Vertex target : layout_.rows_among(question_.targets, "target"))
       farthest = std::max(farthest, keys_[target]);
-    if (!question_.targets.empty()) limit_ = std::min(limit_, layout_.group().max(farthest));
+    if (!question_.targets.empty() && !negative()) limit_ = std::min(limit_, layout_.group().max(farthest));
   }
 
-  [[nodiscard]] std::uint64_t offer(std::uint64_t key, std::uint64_t arc) const {
-    return format_.real() ? format_.key(format_.label<double>(key) + rows_.weights.at<double>(arc))
-                          : key + rows_.weights.at<std::uint64_t>(arc);
+  /// Under negative weights a route may leave the limit and come back, so the proof needs the distances
+  /// beyond it. A second search suggests them, and they are checked like the rest.
+  void restore_beyond_limit() {
+    Engine search(part_, {.backend = Backend::kCpu, .indexes = false});
+    search.run(format_.real() ? Sum::kSignedReal : Sum::kSigned,
+               layout_.rows_among(question_.sources, "source"), {}, false);
+    const KeyedArcs unlimited(part_, search);
+    for (Vertex vertex = 0; vertex < layout_.locals(); ++vertex) {
+      if (keys_[vertex] < format_.unreached()) {
+        if (keys_[vertex] > limit_)
+          refuse("vertex ", name(vertex), " lies beyond where the search was to stop");
+      } else if (unlimited.key(vertex) > limit_) {
+        keys_[vertex] = unlimited.key(vertex);
+      }
+    }
+    limit_ = format_.unreached() - 1;
+  }
+
+  /// Rounding can lower the distances on a cycle of length zero, so that no arc into it is exactly tight.
+  void find_drift() {
+    double scale = -most_negative_;
+    for (Vertex row = 0; row < layout_.rows(); ++row) {
+      if (keys_[row] != format_.unreached()) scale = std::max(scale, std::abs(unordered(keys_[row])));
+    }
+    drift_ = 1e-12 * std::ranges::max(layout_.group().gather(scale));
+  }
+
+  /// Whether `key` is the one `offered`, or lower only by the drift.
+  [[nodiscard]] bool matches(std::uint64_t offered, std::uint64_t key) const {
+    return offered == key || (drift_ > 0 && key < offered && unordered(offered) - unordered(key) <= drift_);
   }
 
   void check_arcs() {
@@ -102,19 +146,23 @@ class Proof {
   }
 
   void check_arc(Vertex from, std::uint64_t arc, Vertex to) const {
-    const std::uint64_t offered = offer(keys_[from], arc);
+    const std::uint64_t offered = offer_along(rows_, arc, keys_[from], format_);
     if (offered <= limit_ && offered < keys_[to]) {
       refuse("the distance of vertex ", name(to), " is ", spell(keys_[to]), ", but by way of ", name(from),
              " it is ", spell(offered));
     }
     if (parents_[to] != layout_.own().first + from) return;
-    const Link link = offered != keys_[to] ? kSlack : keys_[from] < offered ? kFromLower : kFromEqual;
+    const Link link = !matches(offered, keys_[to])           ? kSlack
+                      : keys_[from] < offered && !negative() ? kFromLower
+                                                             : kFromEqual;
     cpu::lower<std::uint32_t>(links_[to], link);
   }
 
   void check_vertices() {
     for (const Vertex source : layout_.rows_among(question_.sources, "source")) {
-      if (keys_[source] != key_of_zero() || parents_[source] != layout_.global(source))
+      const bool is_root = parents_[source] == layout_.global(source);
+      if (!is_root && keys_[source] < key_of_zero()) continue;
+      if (!is_root || !matches(key_of_zero(), keys_[source]))
         refuse("source ", name(source), " is not its own parent at the distance 0");
       links_[source] = kFromLower;
     }
@@ -134,9 +182,12 @@ class Proof {
     }
   }
 
-  [[nodiscard]] std::uint64_t key_of_zero() const { return format_.real() ? format_.key(0.0) : 0; }
+  [[nodiscard]] std::uint64_t key_of_zero() const {
+    return format_.real() ? format_.key(0.0) : format_.key(0);
+  }
 
-  /// Only parents at the same distance can close a cycle, so every other vertex counts as a root.
+  /// Without negative weights only parents at the same distance can close a cycle, so every other vertex
+  /// counts as a root.
   void check_roots() const {
     for (Vertex row = layout_.borrowed(); row < layout_.rows(); ++row) {
       if (links_[row] != kFromEqual) {
@@ -150,16 +201,19 @@ class Proof {
       refuse("the parents form a cycle through vertex ", name_(*vertex));
   }
 
+  const Part& part_;
   const Layout& layout_;
   const distributed::Question& question_;
   const Namer& name_;
   Rows rows_;
+  double most_negative_;
   KeyFormat format_;
   Host host_;
   Border<Host> border_;
   Array<std::uint64_t> keys_, parents_;
   Array<std::uint32_t> links_;
   std::uint64_t limit_ = 0;
+  double drift_ = 0;
 };
 
 }  // namespace

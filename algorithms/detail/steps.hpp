@@ -9,8 +9,8 @@
 // traversal in `workspace`, and leaves where it stands in `progress`.
 namespace brushfire::detail {
 
-/// The operators of sums.hpp, for weights that are not negative.
-enum class Sum { kNarrow, kWide, kReal };
+/// The operators of sums.hpp. The last two take negative weights, and are paced to take whole frontiers.
+enum class Sum { kNarrow, kWide, kReal, kSigned, kSignedReal };
 
 std::unique_ptr<AnySteps> begin_hops(Workspace& workspace, std::span<const Vertex> sources,
                                      const Options& options, Progress& progress);

@@ -1,9 +1,11 @@
 #include <brushfire/distributed/detail/courier.hpp>
+#include <brushfire/distributed/detail/cycle.hpp>
 #include <brushfire/distributed/detail/engine.hpp>
 #include <brushfire/distributed/detail/host.hpp>
 #include <brushfire/engine/detail/backends.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace brushfire::detail::mpi {
@@ -29,6 +31,7 @@ Profile whole_profile(const Part& part, const Profile& own) {
     octaves += as_real(profile.linked_vertices) * std::log2(profile.typical_degree);
     whole.max_degree = std::max(whole.max_degree, profile.max_degree);
     whole.max_weight = std::max(whole.max_weight, profile.max_weight);
+    whole.least_positive_weight = std::min(whole.least_positive_weight, profile.least_positive_weight);
     if (std::isnan(profile.min_weight) || profile.min_weight < whole.min_weight)
       whole.min_weight = profile.min_weight;
   }
@@ -191,6 +194,16 @@ Tally Engine::take(AnySteps& steps, const Turn& turn, const Progress& now, const
   return tally;
 }
 
+void Engine::watch(std::uint64_t rounds, double elapsed_ms) const {
+  if (!group_.any(elapsed_ms < kWatchArcCost * as_real(part_.local.arcs())))
+    refuse_negative_cycle(part_, *this, rounds, false);
+}
+
+void Engine::trim(std::uint64_t limit) {
+  const std::uint64_t unreached = workspace_->terms().unreached;
+  if (limit < unreached) workspace_->sweep(Trim{workspace_->keys(), limit, unreached, nullptr}, false);
+}
+
 Statistics Engine::run(std::optional<Sum> sum, std::span<const Vertex> sources, const Options& options,
                        bool has_targets) {
   Options own_options = options;
@@ -202,11 +215,13 @@ Statistics Engine::run(std::optional<Sum> sum, std::span<const Vertex> sources, 
   workspace_->set_extent(false, 0);
   exchange_->begin();
   const Terms terms = agree_on_terms();
+  has_targets = has_targets && terms.monotone;
 
   Total total = combine(group_, *workspace_, Tally{{own.vertices, own.arcs}}, options.targets);
   Progress now = starting_progress(terms, total.tally[Tally::kVertices], total.tally[Tally::kArcs]);
   now.local = false;
   std::vector<Round> trace;
+  const Stopwatch since_start;
   while (true) {
     if (has_targets) now.limit = std::min(now.limit, total.farthest_target);
     const Turn turn = choose_turn(now, terms);
@@ -220,13 +235,14 @@ Statistics Engine::run(std::optional<Sum> sum, std::span<const Vertex> sources, 
     if (turn.step == Step::kBurst) total.tally[Tally::kExamined] = total.most_examined;
     record(now, turn, total.tally, terms);
     if (now.form == Form::kLabels) exchange_->collect_keys();  // a pile that overflowed has lost ghosts
+    if (!terms.monotone && now.rounds >= kFirstWatch && std::has_single_bit(now.rounds))
+      watch(now.rounds, since_start.milliseconds());
     if (options.poll) options.poll();
   }
   std::uint64_t limit = terms.limit;
   if (has_targets)
     limit = std::min(limit, combine(group_, *workspace_, Tally::empty(), options.targets).farthest_target);
-  if (limit < terms.unreached)
-    workspace_->sweep(Trim{workspace_->keys(), limit, terms.unreached, nullptr}, false);
+  if (terms.monotone) trim(limit);
   now.calls.multisplit = group_.max(own.calls.multisplit + exchange_->splits);
   now.calls.sort = own.calls.sort;
   return {now.rounds, now.calls, std::move(trace)};

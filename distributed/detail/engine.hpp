@@ -18,8 +18,11 @@ class Engine {
 
   /// Traverses by `sum`, or else by hops. The sources and targets are this rank's rows among them, and
   /// `has_targets` says whether any rank has a target. The rows' keys are then final; the ghosts' are not.
+  /// Under negative weights a route may pass beyond `max_distance`, so the caller must `trim`.
   Statistics run(std::optional<Sum> sum, std::span<const Vertex> sources, const Options& options,
                  bool has_targets);
+  /// Leaves the vertices whose keys are above `limit` unreached.
+  void trim(std::uint64_t limit);
 
   [[nodiscard]] const Prepared& prepared() const { return prepared_; }
   /// Of the whole graph.
@@ -39,6 +42,8 @@ class Engine {
   void before_pull(const Progress& now, const Scratch& arrays);
   /// Runs a turn here, with its exchange. `own` is this rank's progress. Returns its share of the tally.
   Tally take(AnySteps& steps, const Turn& turn, const Progress& now, const Terms& terms, Progress& own);
+  /// Looks for a negative cycle, once the search has run about as long as that takes.
+  void watch(std::uint64_t rounds, double elapsed_ms) const;
 
   const Part& part_;
   Group& group_;

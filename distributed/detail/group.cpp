@@ -82,6 +82,11 @@ void Group::swap_cards(const char* message) {
 
 void Group::meet() { swap_cards(); }
 
+void Group::throw_together(std::exception_ptr error) {
+  meet();
+  throw_agreed(std::move(error));
+}
+
 void Group::fail() {
   if (std::current_exception() == agreed_) throw;
   const auto tell = [this](Failure failure, const char* message) {

@@ -49,6 +49,9 @@ class Group {
     fail();
   }
 
+  /// Throws an error that every rank has made for itself. Unlike any other, it keeps its type.
+  [[noreturn]] void throw_together(std::exception_ptr error);
+
   /// Waits for all ranks.
   void meet();
 

@@ -1,68 +1,32 @@
 // Parents, from final keys, by the engine's own definition. A tight arc from a lower key can close no cycle,
 // so a vertex takes one of those. The rest have only tight arcs from their own key; they are found by a
 // search outward from the others, over just such arcs, and take a parent from the level before theirs.
-#include <brushfire/distributed/detail/engine.hpp>
-#include <brushfire/distributed/detail/host.hpp>
+// Under negative weights that search starts from the sources, and finds all parents.
+#include <brushfire/distributed/detail/keyed_arcs.hpp>
 #include <brushfire/distributed/detail/parents.hpp>
 
 #include <bit>
-#include <numeric>
+#include <cmath>
+#include <limits>
 
 namespace brushfire::detail::mpi {
 namespace {
 
-/// A part's arcs, with the final key of each local vertex.
-class TightArcs {
- public:
-  TightArcs(const Part& part, const Engine& engine)
-      : terms_(engine.workspace().terms()), rows_(rows_of(part.local, terms_.weighted)) {
-    engine.exchange().spread_keys();
-    memory_ = keys_on_host(engine.workspace(), part.layout.locals());
-    keys_ = {memory_.data(), engine.workspace().keys().wide};
-  }
-
-  [[nodiscard]] const Rows& rows() const { return rows_; }
-  [[nodiscard]] std::uint64_t key(Vertex vertex) const { return keys_[vertex]; }
-  [[nodiscard]] bool reached(Vertex vertex) const { return key(vertex) != terms_.unreached; }
-
-  [[nodiscard]] bool tight(Vertex from, std::uint64_t arc, Vertex to) const {
-    if (!reached(to)) return false;
-    if (terms_.format.real())
-      return unordered(key(from)) + rows_.weights.at<double>(arc) == unordered(key(to));
-    return key(from) + rows_.weights.at<std::uint64_t>(arc) == key(to);
-  }
-
-  [[nodiscard]] bool climbs(Vertex from, std::uint64_t arc, Vertex to) const {
-    return key(from) < key(to) && tight(from, arc, to);
-  }
-
- private:
-  const Terms& terms_;
-  Rows rows_;
-  Array<std::byte> memory_;
-  KeyArray keys_{};
-};
-
-template <class Visit>
-void for_each_reached_row(const Part& part, const TightArcs& arcs, Visit visit) {
-#pragma omp parallel for num_threads(cpu::threads_for(part.local.arcs() / 16)) schedule(dynamic, 256)
-  for (Vertex vertex = 0; vertex < part.layout.rows(); ++vertex) {
-    if (arcs.reached(vertex)) visit(vertex, arcs.rows().row(vertex));
-  }
-}
-
 /// Gives each row a parent of a lower key, if it has one: the lowest in number, or any.
-Array<GlobalVertex> link_to_lower_keys(const Part& part, const TightArcs& arcs, bool lowest) {
+Array<GlobalVertex> link_to_lower_keys(const Part& part, const KeyedArcs& arcs, bool lowest) {
   const Layout& layout = part.layout;
   const bool directed = part.local.directed();
   const Array<GlobalVertex> parents(directed ? layout.locals() : layout.rows());
   cpu::fill(parents.data(), parents.size(), kNothing);
-  for_each_reached_row(part, arcs, [&](Vertex vertex, Row row) {
+  const auto climbs = [&](Vertex from, std::uint64_t arc, Vertex to) {
+    return arcs.key(from) < arcs.key(to) && arcs.tight(from, arc, to);
+  };
+  arcs.for_each_reached_row([&](Vertex vertex, Row row) {
     for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
       const Vertex other = arcs.rows().target(arc);
       if (directed) {
-        if (arcs.climbs(vertex, arc, other)) cpu::lower(parents[other], layout.global(vertex));
-      } else if (arcs.climbs(other, arc, vertex)) {
+        if (climbs(vertex, arc, other)) cpu::lower(parents[other], layout.global(vertex));
+      } else if (climbs(other, arc, vertex)) {
         parents[vertex] = std::min(parents[vertex], layout.global(other));
         if (!lowest) break;
       }
@@ -74,29 +38,13 @@ Array<GlobalVertex> link_to_lower_keys(const Part& part, const TightArcs& arcs, 
   return parents.first(layout.rows());
 }
 
-/// The tight arcs into vertices that are not `linked`.
-Graph plateau_arcs(const Part& part, const TightArcs& arcs, const Array<std::uint32_t>& linked) {
-  const auto for_each_kept = [&](Vertex from, Row row, auto visit) {
-    for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
-      const Vertex to = arcs.rows().target(arc);
-      if (linked[to] == 0 && arcs.tight(from, arc, to)) visit(to);
-    }
-  };
-  const Array<std::uint64_t> offsets(std::size_t{part.layout.rows()} + 1);
-  cpu::fill(offsets.data(), offsets.size(), std::uint64_t{0});
-  for_each_reached_row(part, arcs, [&](Vertex from, Row row) {
-    for_each_kept(from, row, [&](Vertex) { ++offsets[from + 1]; });
-  });
-  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-  const Array<Vertex> targets(offsets[part.layout.rows()]);
-  for_each_reached_row(part, arcs, [&](Vertex from, Row row) {
-    std::uint64_t place = offsets[from];
-    for_each_kept(from, row, [&](Vertex to) { targets[place++] = to; });
-  });
-  return {local_offsets(part.layout, Array<const std::uint64_t>(offsets)), targets};
+bool has_orphan(const Part& part, const KeyedArcs& arcs, const Array<GlobalVertex>& parents) {
+  bool found = false;
+  for (Vertex row = 0; row < parents.size(); ++row) found |= arcs.reached(row) && parents[row] == kNothing;
+  return part.layout.group().any(found);
 }
 
-void link_plateaus(const Part& part, const TightArcs& arcs, const Array<GlobalVertex>& parents) {
+void link_plateaus(const Part& part, const KeyedArcs& arcs, const Array<GlobalVertex>& parents) {
   const Layout& layout = part.layout;
   const Array<std::uint32_t> linked(layout.locals());
   std::vector<Vertex> roots;
@@ -107,12 +55,31 @@ void link_plateaus(const Part& part, const TightArcs& arcs, const Array<GlobalVe
   Host host;
   Border(layout, host).spread(linked.data());
 
-  const Part plateaus(layout, plateau_arcs(part, arcs, linked));
-  Engine search(plateaus, {.backend = Backend::kCpu, .indexes = false});
-  search.run(std::nullopt, roots, {}, false);
-  const Array<GlobalVertex> found = link_to_lower_keys(plateaus, TightArcs(plateaus, search), true);
+  const Part plateaus = arcs.select([&](Vertex from, std::uint64_t arc, Vertex to) {
+    return linked[to] == 0 && arcs.tight(from, arc, to);
+  });
+  const Array<GlobalVertex> found = link_outward(plateaus, roots);
   for (Vertex row = 0; row < layout.rows(); ++row) {
     if (linked[row] == 0) parents[row] = found[row];
+  }
+}
+
+/// On a cycle of length zero, rounding may lower keys a little, so that no arc into it is exactly tight. The
+/// slack then grows as it does in one process.
+Array<GlobalVertex> link_from_sources(const Part& part, const Engine& engine, const KeyedArcs& arcs,
+                                      std::span<const Vertex> sources) {
+  const Terms& terms = engine.workspace().terms();
+  const double least_slack =
+      std::max(engine.profile().least_positive_weight * std::numeric_limits<double>::epsilon(),
+               std::numeric_limits<double>::min());
+  for (double slack = 0;; slack = std::max(16 * slack, least_slack)) {
+    std::vector<Vertex> roots(sources.begin(), sources.end());
+    std::erase_if(roots,
+                  [&](Vertex source) { return keys_apart(arcs.key(source), terms.start, terms) > slack; });
+    const Part tight = arcs.select(
+        [&](Vertex from, std::uint64_t arc, Vertex to) { return arcs.tight(from, arc, to, slack); });
+    Array<GlobalVertex> parents = link_outward(tight, roots);
+    if (!terms.format.real() || std::isinf(slack) || !has_orphan(part, arcs, parents)) return parents;
   }
 }
 
@@ -120,14 +87,38 @@ void link_plateaus(const Part& part, const TightArcs& arcs, const Array<GlobalVe
 
 Array<GlobalVertex> link_parents(const Part& part, const Engine& engine, std::span<const Vertex> sources,
                                  bool deterministic) {
-  const TightArcs arcs(part, engine);
+  const KeyedArcs arcs(part, engine);
+  if (!engine.workspace().terms().monotone) return link_from_sources(part, engine, arcs, sources);
   const Array<GlobalVertex> parents = link_to_lower_keys(part, arcs, deterministic);
   for (const Vertex source : sources) parents[source] = part.layout.global(source);
-  bool has_orphan = false;
-  for (Vertex row = 0; row < parents.size(); ++row)
-    has_orphan |= arcs.reached(row) && parents[row] == kNothing;
-  if (part.layout.group().any(has_orphan)) link_plateaus(part, arcs, parents);
+  if (has_orphan(part, arcs, parents)) link_plateaus(part, arcs, parents);
   return parents;
+}
+
+Array<GlobalVertex> link_outward(const Part& part, std::span<const Vertex> roots) {
+  Engine search(part, {.backend = Backend::kCpu, .indexes = false});
+  search.run(std::nullopt, roots, {}, false);
+  const Array<GlobalVertex> parents = link_to_lower_keys(part, KeyedArcs(part, search), true);
+  for (const Vertex root : roots) parents[root] = part.layout.global(root);
+  return parents;
+}
+
+/// Whoever owns the last vertex follows the way as far as it can, until a vertex comes twice.
+std::vector<GlobalVertex> way_up(const Layout& layout, std::span<const GlobalVertex> parents,
+                                 GlobalVertex start) {
+  const auto has_ended = [&](const std::vector<GlobalVertex>& vertices) {
+    return vertices.size() > 1 && (vertices.back() == vertices.end()[-2] || vertices.back() == start);
+  };
+  std::vector<GlobalVertex> way{start};
+  while (!has_ended(way)) {
+    std::vector<GlobalVertex> leg{way.back()};
+    while (!has_ended(leg) && leg.back() - layout.first_owned() < parents.size())
+      leg.push_back(parents[leg.back() - layout.first_owned()]);
+    leg = layout.group().concatenate<GlobalVertex>(std::span(leg).subspan(1));
+    way.insert(way.end(), leg.begin(), leg.end());
+  }
+  way.pop_back();
+  return way;
 }
 
 /// Each vertex asks its ancestor for that one's, and so looks twice as far up in every round.

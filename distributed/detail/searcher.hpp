@@ -22,6 +22,8 @@ class Searcher {
 
  private:
   Statistics search_by_weight(std::span<const Vertex> sources, const Options& options, bool has_targets);
+  Statistics search_with_negatives(std::span<const Vertex> sources, const Options& options);
+  [[nodiscard]] bool any_rank_holds(std::uint64_t key) const;
   /// Whether a sum stopped at `too_far`.
   [[nodiscard]] bool overflowed(std::uint64_t too_far) const;
 
