@@ -47,6 +47,24 @@ LoadOptions options_for(const Arguments& arguments, Metric metric) {
   return options;
 }
 
+[[noreturn]] void refuse_cycle(const distributed::LoadedGraph& loaded, std::span<const GlobalVertex> cycle) {
+  // What one rank tells the others is cut at 4 KiB, and the advice must fit.
+  constexpr std::size_t kMostBytes = 3000;
+  const auto name = [&](GlobalVertex vertex) {
+    Mentions mentions(loaded.ids);
+    const Vertex mention = mentions.add(vertex);
+    return shown_id(mentions.ids(), mention);
+  };
+  std::string names;
+  std::size_t named = 0;
+  while (named < cycle.size() && names.size() < kMostBytes) names += name(cycle[named++]) + " -> ";
+  if (named < cycle.size()) names += concat("(", cycle.size() - named, " more) -> ");
+  refuse(loaded.reading.name, ": a source reaches the negative cycle ", names, name(cycle.front()),
+         ", so no path is shortest",
+         loaded.graph.directed() ? "" : " (in an undirected graph, any negative edge makes one)",
+         "; --weights abs takes the magnitudes of the weights");
+}
+
 /// The graph on all ranks, and the searches that the command line asks for.
 class Job {
  public:
@@ -72,6 +90,8 @@ class Job {
       const Stopwatch watch;
       const auto search = plan_.metric == Metric::kHops ? distributed::bfs : distributed::sssp;
       return {search(*context_, sources, plan_.options, targets), watch.ms()};
+    } catch (const distributed::NegativeCycleError& error) {
+      refuse_cycle(loaded_, error.cycle());
     } catch (const InputError& error) {
       refuse(loaded_.reading.name, ": ", error.what());
     }

@@ -69,6 +69,18 @@ OutputsMatchThoseOfOneProcess() {
   [[ $(on 2 --help | grep -c '^Usage') == 1 ]] || fail "help is not printed once"
 }
 
+NegativeWeightsAreTakenAsInOneProcess() {
+  # The route to 3 passes beyond the limit, 4 is nearer to 1 than to itself, and only 7 reaches the cycle.
+  printf '%%%%MatrixMarket matrix coordinate integer general\n7 7 7\n' >signed.mtx
+  printf '%s\n' '1 2 9' '2 3 -8' '3 4 -3' '4 2 20' '5 6 -2' '6 5 1' '7 5 1' >>signed.mtx
+  agree 3 sssp signed.mtx --source 1,4 --target 3 --max-distance 5 --nearest
+  printf '1\n4\n' >sources.txt
+  diff <("$single" bench sssp signed.mtx --sources sources.txt --validate --json | steady) \
+    <(on 2 bench sssp signed.mtx --sources sources.txt --validate --json | steady)
+  refuses 2 "negative cycle 5 -> 6 -> 5" "$single" sssp signed.mtx --source 7
+  refuses 2 "$(<err)" on 4 sssp signed.mtx --source 7 --validate
+}
+
 AFaultOnOneRankEndsAllWithOneMessage() {
   "$single" generate grid --side 40 --output grid.mtx >/dev/null
   sed '$ s/.*/7 oops/' grid.mtx >bad.mtx
