@@ -27,13 +27,16 @@ bool product_reaches(std::uint64_t a, std::uint64_t b, std::uint64_t least) {
   for (const Vertex vertex : cycle.first(std::min(cycle.size(), kMostNamed)))
     names += shown_id(loaded.ids, vertex) + " -> ";
   if (cycle.size() > kMostNamed) names += concat("(", cycle.size() - kMostNamed, " more) -> ");
-  refuse(loaded.reading.name, ": a source reaches the negative cycle ", names,
-         shown_id(loaded.ids, cycle.front()), ", so no path is shortest",
-         loaded.graph.directed() ? "" : " (in an undirected graph, any negative edge makes one)",
-         "; --weights abs takes the magnitudes of the weights");
+  refuse_negative_cycle(loaded.reading, loaded.graph.directed(), names + shown_id(loaded.ids, cycle.front()));
 }
 
 }  // namespace
+
+void refuse_negative_cycle(const Reading& file, bool directed, const std::string& cycle) {
+  refuse(file.name, ": a source reaches the negative cycle ", cycle, ", so no path is shortest",
+         directed ? "" : " (in an undirected graph, any negative edge makes one)",
+         "; --weights abs takes the magnitudes of the weights");
+}
 
 Workload Workload::of_walks(std::uint64_t walkers, std::uint64_t steps) {
   if (!product_reaches(walkers, steps, kGpuWalkSteps))

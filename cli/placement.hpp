@@ -11,6 +11,9 @@ namespace brushfire::cli {
 
 inline const Option kBackendOption{"backend", "auto|gpu|cpu", "Where to run; gpu never falls back"};
 
+/// `cycle` spells its vertices in the file's ids, back to the first.
+[[noreturn]] void refuse_negative_cycle(const Reading& file, bool directed, const std::string& cycle);
+
 /// What `--backend auto` makes of the size of a job. By default the library decides, by the size of the
 /// graph.
 struct Workload {

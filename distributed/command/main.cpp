@@ -4,6 +4,7 @@
 #include <brushfire/cli/console.hpp>
 #include <brushfire/cli/graph_input.hpp>
 #include <brushfire/cli/page/page.hpp>
+#include <brushfire/cli/placement.hpp>
 #include <brushfire/cli/results.hpp>
 #include <brushfire/cli/search.hpp>
 #include <brushfire/distributed/detail/part.hpp>
@@ -59,10 +60,7 @@ LoadOptions options_for(const Arguments& arguments, Metric metric) {
   std::size_t named = 0;
   while (named < cycle.size() && names.size() < kMostBytes) names += name(cycle[named++]) + " -> ";
   if (named < cycle.size()) names += concat("(", cycle.size() - named, " more) -> ");
-  refuse(loaded.reading.name, ": a source reaches the negative cycle ", names, name(cycle.front()),
-         ", so no path is shortest",
-         loaded.graph.directed() ? "" : " (in an undirected graph, any negative edge makes one)",
-         "; --weights abs takes the magnitudes of the weights");
+  refuse_negative_cycle(loaded.reading, loaded.graph.directed(), names + name(cycle.front()));
 }
 
 /// The graph on all ranks, and the searches that the command line asks for.
