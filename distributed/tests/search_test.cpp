@@ -12,6 +12,7 @@
 #include <numeric>
 
 #include "engine/graphs.hpp"
+#include "engine/tunings.hpp"
 #include "ranks.hpp"
 #include "support/gpu.hpp"
 #include "support/scratch.hpp"
@@ -47,26 +48,6 @@ distributed::Share share_of(const Graph& graph, const Group& group, Random& rand
     share.weights = Column::copy_of(weights.span().subspan(from, targets.size()));
   });
   return share;
-}
-
-/// Thresholds under which small graphs take the turns that large ones take by default.
-void like_large(detail::Tuning& tuning) {
-  tuning.small_arcs = 16;
-  tuning.small_share = 1.0 / 64;
-}
-
-/// Bursts start early, run out of steps, and hand over again and again.
-void restless(detail::Tuning& tuning) {
-  like_large(tuning);
-  tuning.burst_after = 1;
-  tuning.burst_steps = 2;
-  tuning.retire_share = 0;
-}
-
-/// A burst ends only when a pile overflows.
-void stubborn(detail::Tuning& tuning) {
-  tuning.small_arcs = 1e9;
-  tuning.burst_after = 0;
 }
 
 struct Strategy {

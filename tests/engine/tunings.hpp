@@ -1,0 +1,28 @@
+#pragma once
+
+#include <brushfire/engine/detail/tuning.hpp>
+
+namespace brushfire::test {
+
+/// Thresholds under which small graphs take the turns that large ones take by default.
+inline void like_large(detail::Tuning& tuning) {
+  tuning.small_arcs = 16;
+  tuning.local_arcs = 400;
+  tuning.small_share = 1.0 / 64;
+}
+
+/// Bursts start early, run out of steps, and hand over again and again.
+inline void restless(detail::Tuning& tuning) {
+  like_large(tuning);
+  tuning.burst_after = 1;
+  tuning.burst_steps = 2;
+  tuning.retire_share = 0;
+}
+
+/// A burst ends only when its pile overflows.
+inline void stubborn(detail::Tuning& tuning) {
+  tuning.small_arcs = 1e9;
+  tuning.burst_after = 0;
+}
+
+}  // namespace brushfire::test
