@@ -1,4 +1,5 @@
 #include <brushfire/loaders/binary/readers.hpp>
+#include <brushfire/loaders/choose_format.hpp>
 #include <brushfire/loaders/load.hpp>
 #include <brushfire/loaders/text/readers.hpp>
 
@@ -9,7 +10,7 @@ namespace {
 
 using detail::Input;
 
-Format choose_format(const Input& input, const std::string& path, const LoadOptions& options) {
+Format find_format(const Input& input, const std::string& path, const LoadOptions& options) {
   if (options.format) return *options.format;
   if (detail::has_matrix_market_banner(input.head())) return Format::kMatrixMarket;
   if (detail::has_bfg_signature(input.head())) return Format::kBfg;
@@ -22,9 +23,6 @@ bool is_set(const TableOptions& table) {
 }
 
 LoadedGraph read(Input& input, Reading reading, const LoadOptions& options) {
-  if (reading.format != Format::kEdgeList && is_set(options.table)) {
-    detail::refuse("its format is ", name(reading.format), ", so the options for edge lists do not apply");
-  }
   const auto read_text = [&](auto reader) {
     detail::Matrix matrix = reader(input, options, reading);
     return detail::assemble(std::move(matrix), std::move(reading), options);
@@ -47,6 +45,13 @@ LoadedGraph read(Input& input, Reading reading, const LoadOptions& options) {
 
 }  // namespace
 
+Format detail::choose_format(const Input& input, const std::string& path, const LoadOptions& options) {
+  const Format format = find_format(input, path, options);
+  if (format != Format::kEdgeList && is_set(options.table))
+    refuse("its format is ", name(format), ", so the options for edge lists do not apply");
+  return format;
+}
+
 LoadedGraph load_graph(const std::string& path, const LoadOptions& options) {
   Reading reading;
   reading.name = path == "-" ? "standard input" : path;
@@ -54,7 +59,7 @@ LoadedGraph load_graph(const std::string& path, const LoadOptions& options) {
     Input input(path, options.member, options.progress);
     if (!input.member().empty()) reading.name += ", member " + detail::quote(input.member());
     reading.packing = input.packing();
-    reading.format = choose_format(input, path, options);
+    reading.format = detail::choose_format(input, path, options);
     return read(input, reading, options);
   } catch (const InputError& error) {
     throw InputError(reading.name + ": " + error.what());

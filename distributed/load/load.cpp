@@ -2,7 +2,7 @@
 #include <brushfire/loaders/assembly/graph_access.hpp>
 #include <brushfire/loaders/assembly/value_rule.hpp>
 #include <brushfire/loaders/bfg_rows.hpp>
-#include <brushfire/loaders/binary/readers.hpp>
+#include <brushfire/loaders/choose_format.hpp>
 #include <brushfire/loaders/io/parallel.hpp>
 #include <brushfire/loaders/text/readers.hpp>
 
@@ -18,21 +18,46 @@ using distributed::Ids;
 
 [[noreturn]] void refuse_unshared(std::string_view what, const std::string& path) {
   refuse("ranks read shares of a plain .bfg, .sg, .wsg or Matrix Market file, and this is ", what,
-         ". Convert it once, with 'brushfire convert ", path, " graph.bfg'");
+         ". Convert it once, with 'brushfire convert ", path,
+         " graph.bfg' and any options that say how to read it");
 }
 
-/// The first place from `byte` on at which a line starts. An endless line is left for the parser to refuse.
+/// Machines may have different files under one path, whose shares would make a graph that is in neither. The
+/// size and the first bytes tell most such files apart.
+std::unique_ptr<Input> open_on_all(Group& group, const std::string& path, const std::string& member) {
+  constexpr std::string_view kAdvice = "; every rank must see the same file under this path";
+  std::error_code missing;
+  if (path == "-" || std::filesystem::is_other(path, missing)) refuse_unshared("a stream", path);
+  std::unique_ptr<Input> input;
+  std::string complaint;
+  try {
+    input = std::make_unique<Input>(path, member, nullptr);
+  } catch (const InputError& error) {
+    complaint = error.what();
+  }
+  if (!group.any(input != nullptr)) refuse(complaint);
+  if (!input) refuse("rank ", group.rank(), ": ", complaint, kAdvice);
+  const std::uint64_t own =
+      std::filesystem::file_size(path, missing) + std::hash<std::string_view>()(input->head());
+  const std::vector<std::uint64_t> all = group.gather(own);
+  const auto other = std::ranges::find_if(all, [&](std::uint64_t mark) { return mark != all[0]; });
+  if (other != all.end()) refuse("ranks 0 and ", other - all.begin(), " see different files", kAdvice);
+  return input;
+}
+
+/// The first place from `byte` on at which a line starts. A line that is too long is cut past the limit, so
+/// that the rank on which it starts refuses it.
 std::uint64_t line_start(const File& file, std::uint64_t size, std::uint64_t byte) {
   constexpr std::uint64_t kStep = 256;
   if (byte == 0 || byte >= size) return std::min(byte, size);
-  for (std::uint64_t at = byte - 1; at < byte + kMaxLineBytes; at += kStep) {
-    if (at >= size) return size;
+  std::uint64_t at = byte - 1;
+  for (; at < std::min(size, byte + kMaxLineBytes); at += kStep) {
     std::string text(std::min(kStep + 1, size - at), '\0');
     file.read_at(at, text.data(), text.size());
     const std::size_t end = text.find_first_of("\r\n");
     if (end < kStep) return at + end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
   }
-  return byte;
+  return std::min(at, size);
 }
 
 /// Gives each rank about as many bytes. The lines before them are counted, so that a message can name its
@@ -67,7 +92,6 @@ TextShare share_lines(Group& group, const std::string& path) {
     share.lines_before += counts[rank][0];
     share.contents_before += counts[rank][1];
   }
-  share.end = std::max(share.begin, share.end);
   return share;
 }
 
@@ -130,16 +154,11 @@ class Loader {
   }
 
   distributed::LoadedGraph load() {
-    std::error_code missing;
-    if (path_ == "-" || std::filesystem::is_other(path_, missing)) refuse_unshared("a stream", path_);
-    Input input(path_, options_.member, {});
-    if (!input.packing().empty()) refuse_unshared(concat("packed (", input.packing(), ")"), path_);
-    reading_.format = format_of_path(path_);
-    if (has_matrix_market_banner(input.head())) reading_.format = Format::kMatrixMarket;
-    if (has_bfg_signature(input.head())) reading_.format = Format::kBfg;
-    reading_.format = options_.format.value_or(reading_.format);
+    const std::unique_ptr<Input> input = open_on_all(*group_, path_, options_.member);
+    if (!input->packing().empty()) refuse_unshared(concat("packed (", input->packing(), ")"), path_);
+    reading_.format = choose_format(*input, path_, options_);
 
-    const auto part = std::make_shared<const Part>(read(input));
+    const auto part = std::make_shared<const Part>(read(*input));
     if (options_.purpose == Purpose::kLengths) require_lengths(*part);
     return {distributed::Graph(part), ids_, reading_};
   }
@@ -175,9 +194,7 @@ class Loader {
   }
 
   Part assemble(Matrix matrix) {
-    LoadOptions for_all_vertices = options_;
-    for_all_vertices.spare_bytes_per_vertex = 0;
-    const Symmetry symmetry = shape_arcs(matrix, reading_, for_all_vertices);
+    const Symmetry symmetry = shape_arcs(matrix, reading_, options_);
     if (options_.bipartite) ids_ = 1;
     const std::uint64_t listed = group_->sum(matrix.entries.size());
     Part part = deal_arcs(group_, std::move(matrix.entries), matrix.ids.size(), symmetry, options_);

@@ -3,6 +3,7 @@
 #include <brushfire/distributed/validator.hpp>
 #include <brushfire/loaders/assembly/graph_access.hpp>
 #include <brushfire/loaders/binary/bfg_layout.hpp>
+#include <brushfire/loaders/limits.hpp>
 #include <brushfire/loaders/save.hpp>
 
 #include <algorithm>
@@ -118,7 +119,11 @@ TEST(Load, SharesAnySpellingOfMatrixMarketAndNamesTheLineOfAFault) {
       banner + "coordinate pattern general\n3 3 2\n1 2\n" + comments + "2 3\n" + comments + "3 1\n",
       banner + "coordinate pattern general\n3 3 4\n1 2\n" + comments + "2 3\n" + comments,
       banner + "coordinate real general\n2 2 2\n1 2 1\n" + comments + "2 1 nan\n",
-      banner + "coordinate real general\n2 3 1\n1 2 1\n"};
+      banner + "coordinate real general\n2 3 1\n1 2 1\n",
+      banner + "coordinate real general\n2 3 2\n1 2 1\n" + comments + "2 x 1\n",
+      banner + "coordinate real general\n2 3 2\n1 2 1\n" + comments,
+      banner + "coordinate real general\n2 2 1\n%" + std::string(kMaxLineBytes * 3 / 2, 'c') + "\n1 2 1\n",
+      banner + "coordinate real general\n2 2 1\n1 2" + std::string(kMaxLineBytes * 3, ' ') + "1\n"};
   for_each_team([&](const Team& team) {
     Folder folder(team);
     for (const std::string& text : texts)
@@ -188,6 +193,32 @@ TEST(Load, RefusesDamageInAnyShareAndSaysHowToConvertOtherFormats) {
     EXPECT_TRUE(mentions(error_in(folder.write("graph.csv", "a,b\n")), {"graph.csv: ", "brushfire convert"}));
     EXPECT_TRUE(mentions(error_in("-"), {"standard input: ", "brushfire convert"}));
     EXPECT_TRUE(mentions(error_in("no-such.bfg"), {"no-such.bfg: cannot open"}));
+  });
+}
+
+TEST(Load, RefusesOptionsForEdgeListsAsOneProcessDoes) {
+  for_each_team([](const Team& team) {
+    Folder folder(team);
+    LoadOptions options;
+    options.table.text_ids = true;
+    expect_as_one_process(
+        team, folder.write("graph.mtx", "%%MatrixMarket matrix array real general\n1 1\n1\n"), options);
+  });
+}
+
+TEST(Load, NamesARankThatSeesAnotherFileOrNone) {
+  for_each_team([](const Team& team) {
+    if (team.group.size() == 1) return;
+    Folder folder(team);
+    const std::string header = "%%MatrixMarket matrix coordinate pattern general\n2 2 1\n";
+    const std::string fresh = folder.write("fresh.mtx", header + "1 2\n");
+    const auto error_with = [&](const std::string& other) {
+      return error_of<InputError>(
+          [&] { distributed::load_graph(team.communicator, team.group.rank() == 1 ? other : fresh); });
+    };
+    EXPECT_TRUE(mentions(error_with(folder.write("stale.mtx", header + "2 1\n")),
+                         {"ranks 0 and 1 see different files"}));
+    EXPECT_TRUE(mentions(error_with("no-such.mtx"), {"rank 1: cannot open it", "the same file"}));
   });
 }
 

@@ -72,7 +72,7 @@ Symmetry shape_arcs(Matrix& matrix, const Reading& reading, const LoadOptions& o
 
   if (options.bipartite) {
     const Vertex rows = matrix.ids.size();
-    require_room_for_vertices(std::uint64_t{rows} + matrix.columns, options);
+    require_numbers_for_vertices(std::uint64_t{rows} + matrix.columns);
     for_each_range(arcs.size(), [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) arcs.to[i] += rows;
     });

@@ -251,8 +251,12 @@ class RowBuilder {
 
 }  // namespace
 
-void require_room_for_vertices(std::uint64_t vertices, const LoadOptions& options) {
+void require_numbers_for_vertices(std::uint64_t vertices) {
   if (vertices > kMaxVertices) refuse(vertices, " vertices are more than the limit of ", kMaxVertices);
+}
+
+void require_room_for_vertices(std::uint64_t vertices, const LoadOptions& options) {
+  require_numbers_for_vertices(vertices);
   require_memory(vertices * (sizeof(std::uint64_t) + options.spare_bytes_per_vertex),
                  concat("a graph of ", vertices, " vertices"));
 }

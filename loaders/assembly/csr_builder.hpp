@@ -6,8 +6,11 @@
 
 namespace brushfire::detail {
 
-/// Throws unless there is memory for the offsets of so many vertices, and for what the caller will add to
-/// them.
+/// Throws unless a `Vertex` can number so many.
+void require_numbers_for_vertices(std::uint64_t vertices);
+
+/// Also throws unless there is memory for the offsets of so many vertices, and for what the caller will add
+/// to them.
 void require_room_for_vertices(std::uint64_t vertices, const LoadOptions& options);
 
 /// Makes a graph with ascending rows, merged parallel arcs, and the narrowest types that fit. The list is

@@ -222,11 +222,13 @@ Matrix read_matrix_market_share(Input& input, const LoadOptions& options, Readin
 
   ArcList arcs(rule.type_for(header.field));
   const ScanResult scan = scan_entries(reader, grammar, arcs);
-  if ((!share || share->last) && passed + scan.records < header.entries) {
+  // Faults of the whole file are the last share's to tell, so that one in any line comes first.
+  const bool last = !share || share->last;
+  if (last && passed + scan.records < header.entries) {
     refuse_line(scan.last_line, "the file is truncated: it ends after ", passed + scan.records,
                 " entries, fewer than the ", header.entries, " that line ", size_line, " declares");
   }
-  if (header.rows != header.columns && !options.bipartite) {
+  if (last && header.rows != header.columns && !options.bipartite) {
     refuse_line(size_line, "the matrix is rectangular (", header.rows, " x ", header.columns,
                 "), not square; --bipartite reads it as a graph between its rows and its columns");
   }
