@@ -121,9 +121,11 @@ std::vector<GlobalVertex> way_up(const Layout& layout, std::span<const GlobalVer
   return way;
 }
 
-/// Each vertex asks its ancestor for that one's, and so looks twice as far up in every round.
+/// Each vertex asks its ancestor for that one's, and so looks twice as far up in every round. Most of the
+/// graph may ask one rank, so the questions go in batches.
 std::optional<GlobalVertex> climb_to_roots(const Layout& layout, std::span<GlobalVertex> parents) {
   constexpr GlobalVertex kIsRoot = GlobalVertex{1} << 63;
+  constexpr std::uint64_t kBatch = std::uint64_t{1} << 16;
   Group& group = layout.group();
   std::vector<Vertex> climbing;
   for (Vertex vertex = 0; vertex < parents.size(); ++vertex) {
@@ -131,10 +133,9 @@ std::optional<GlobalVertex> climb_to_roots(const Layout& layout, std::span<Globa
     if (parents[vertex] < kIsRoot) climbing.push_back(vertex);
   }
   Host host;
-  for (auto rounds = std::bit_width(layout.vertices()) + 1; rounds > 0 && group.any(!climbing.empty());
-       --rounds) {
-    std::vector<Vertex> grouped(climbing.size());
-    const Starts outgoing = host.split(climbing, grouped.data(), group.size(),
+  const auto jump = [&](std::span<const Vertex> askers) {
+    std::vector<Vertex> grouped(askers.size());
+    const Starts outgoing = host.split(askers, grouped.data(), group.size(),
                                        [&](Vertex vertex) { return layout.owner_of(parents[vertex]); });
     std::vector<GlobalVertex> ancestors(grouped.size());
     std::ranges::transform(grouped, ancestors.begin(), [&](Vertex vertex) { return parents[vertex]; });
@@ -142,6 +143,14 @@ std::optional<GlobalVertex> climb_to_roots(const Layout& layout, std::span<Globa
     for (GlobalVertex& asked : ancestors) asked = parents[asked - layout.first_owned()];
     ancestors = group.exchange(ancestors.data(), group.incoming(outgoing));
     for (std::size_t i = 0; i < grouped.size(); ++i) parents[grouped[i]] = ancestors[i];
+  };
+  for (auto rounds = std::bit_width(layout.vertices()) + 1; rounds > 0; --rounds) {
+    const std::uint64_t most = group.max(climbing.size());
+    if (most == 0) break;
+    for (std::uint64_t done = 0; done < most; done += kBatch) {
+      const auto rest = std::span(climbing).subspan(std::min(done, climbing.size()));
+      jump(rest.first(std::min(kBatch, rest.size())));
+    }
     std::erase_if(climbing, [&](Vertex vertex) { return parents[vertex] >= kIsRoot; });
   }
   for (GlobalVertex& root : parents) root = root == kNothing ? root : root & ~kIsRoot;
