@@ -2,21 +2,16 @@
 #include "results.hpp"
 #include "search.hpp"
 
-#include <brushfire/loaders/io/message.hpp>
 #include <brushfire/loaders/vertex_list.hpp>
 
 namespace brushfire::cli {
 namespace {
 
 void bench(const Arguments& arguments) {
-  const std::string& algorithm = arguments.operand(0);
-  if (algorithm != "bfs" && algorithm != "sssp")
-    detail::refuse("bench times bfs or sssp, not ", detail::quote(algorithm));
-  const SearchPlan plan(arguments, algorithm == "bfs" ? Metric::kHops : Metric::kWeights);
-  const std::string& sources_path = arguments.required("sources").back();
+  const SearchPlan plan = plan_bench(arguments);
   const TimedGraph graph = load_for_search(arguments, arguments.operand(1), plan.metric);
   const LoadedGraph& loaded = graph.loaded;
-  const std::vector<Vertex> sources = read_vertex_list(sources_path, loaded);
+  const std::vector<Vertex> sources = read_vertex_list(arguments.text("sources"), loaded);
 
   Searcher searcher(plan, graph);
   searcher.run({sources.data(), 1});  // the warm-up

@@ -21,18 +21,15 @@ bool product_reaches(std::uint64_t a, std::uint64_t b, std::uint64_t least) {
   return __uint128_t{a} * b >= least;
 }
 
-[[noreturn]] void refuse_cycle(const LoadedGraph& loaded, std::span<const Vertex> cycle) {
-  constexpr std::size_t kMostNamed = 1000;
-  std::string names;
-  for (const Vertex vertex : cycle.first(std::min(cycle.size(), kMostNamed)))
-    names += shown_id(loaded.ids, vertex) + " -> ";
-  if (cycle.size() > kMostNamed) names += concat("(", cycle.size() - kMostNamed, " more) -> ");
-  refuse_negative_cycle(loaded.reading, loaded.graph.directed(), names + shown_id(loaded.ids, cycle.front()));
-}
-
 }  // namespace
 
-void refuse_negative_cycle(const Reading& file, bool directed, const std::string& cycle) {
+void refuse_negative_cycle(const Reading& file, bool directed, std::size_t length,
+                           const std::function<std::string(std::size_t)>& id_at) {
+  constexpr std::size_t kMostNamed = 1000;
+  std::string cycle;
+  for (std::size_t place = 0; place < std::min(length, kMostNamed); ++place) cycle += id_at(place) + " -> ";
+  if (length > kMostNamed) cycle += concat("(", length - kMostNamed, " more) -> ");
+  cycle += id_at(0);
   refuse(file.name, ": a source reaches the negative cycle ", cycle, ", so no path is shortest",
          directed ? "" : " (in an undirected graph, any negative edge makes one)",
          "; --weights abs takes the magnitudes of the weights");
@@ -71,7 +68,9 @@ double PlacedGraph::run(const std::function<void(Context&)>& call) try {
   stay();
   return watch.ms();
 } catch (const NegativeCycleError& error) {
-  refuse_cycle(graph_.loaded, error.cycle());
+  const LoadedGraph& loaded = graph_.loaded;
+  refuse_negative_cycle(loaded.reading, loaded.graph.directed(), error.cycle().size(),
+                        [&](std::size_t place) { return shown_id(loaded.ids, error.cycle()[place]); });
 } catch (const InputError& error) {
   refuse(graph_.loaded.reading.name, ": ", error.what());
 } catch (const ResourceError& error) {

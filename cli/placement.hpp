@@ -11,8 +11,9 @@ namespace brushfire::cli {
 
 inline const Option kBackendOption{"backend", "auto|gpu|cpu", "Where to run; gpu never falls back"};
 
-/// `cycle` spells its vertices in the file's ids, back to the first.
-[[noreturn]] void refuse_negative_cycle(const Reading& file, bool directed, const std::string& cycle);
+/// `id_at` shows the vertex at a place on the cycle.
+[[noreturn]] void refuse_negative_cycle(const Reading& file, bool directed, std::size_t length,
+                                        const std::function<std::string(std::size_t)>& id_at);
 
 /// What `--backend auto` makes of the size of a job. By default the library decides, by the size of the
 /// graph.

@@ -1,7 +1,9 @@
 #include "search.hpp"
 
 #include "console.hpp"
+#include "distance_tally.hpp"
 #include "graph_input.hpp"
+#include "results.hpp"
 
 #include <brushfire/algorithms/bfs.hpp>
 #include <brushfire/algorithms/negative_cycle.hpp>
@@ -21,40 +23,14 @@ namespace {
 constexpr std::uint64_t kSearchBytesPerVertex = 80;
 constexpr std::uint64_t kValidatorBytesPerVertex = 32;
 
-bool has_negative_weight(const Graph& graph) {
-  bool found = false;
-  detail::with_weights(graph, [&](const auto& weights) {
-    found = std::any_of(weights.begin(), weights.end(), [](auto weight) { return weight < 0; });
-  });
-  return found;
-}
-
-/// Partial sums are added in a fixed order, so that the rounding does not depend on the threads.
 template <class Length>
 Summary summarize_array(const Array<Length>& distances) {
-  struct Tally {
-    std::uint64_t reached = 0;
-    Length largest = std::numeric_limits<Length>::lowest();
-    std::conditional_t<std::is_integral_v<Length>, __int128_t, double> sum = 0;
-    void add(const Tally& other) {
-      reached += other.reached;
-      largest = std::max(largest, other.largest);
-      sum += other.sum;
-    }
-  };
-  std::vector<Tally> tallies(detail::divide_up(distances.size(), detail::kRangeItems));
+  std::vector<DistanceTally<Length>> blocks(detail::divide_up(distances.size(), detail::kRangeItems));
   detail::for_each_range(distances.size(), [&](std::size_t begin, std::size_t end) {
-    Tally tally;
-    for (std::size_t v = begin; v < end; ++v) {
-      if (distances[v] != kUnreached<Length>) tally.add({1, distances[v], distances[v]});
-    }
-    tallies[begin / detail::kRangeItems] = tally;
+    blocks[begin / detail::kRangeItems] =
+        DistanceTally<Length>::of(distances.span().subspan(begin, end - begin));
   });
-  Tally total;
-  for (const Tally& tally : tallies) total.add(tally);
-  const auto sum = static_cast<Length>(total.sum);
-  return {total.reached, total.reached > 0 ? total.largest : 0,
-          sum == total.sum ? Quantity(sum) : Quantity(static_cast<double>(total.sum))};
+  return DistanceTally<Length>::summary_of(blocks);
 }
 
 }  // namespace
@@ -79,7 +55,9 @@ std::vector<OptionGroup> traversal_options(bool hops) {
          {"validate", "", "Check every distance and parent against Boost.Graph"},
          {"json", "", "Print one JSON object in place of the summary"},
          {"output", "FILE", "Write CSV: vertex,distance,parent; - is standard output"},
-         {"trace", "FILE", "Write each round's step, size and time as JSON"}}},
+         {"trace", "FILE", "Write each round's step, size and time as JSON"},
+         {"nearest", "", "Add each vertex's nearest source to the CSV"}}},
+       report_options(),
        strategy_options(hops, !hops)});
 }
 
@@ -118,14 +96,42 @@ SearchPlan::SearchPlan(const Arguments& arguments, Metric search_metric)
   prepare.weights = !hops;
 }
 
+SearchPlan plan_traversal(const Arguments& arguments) {
+  const SearchPlan plan(arguments, arguments.command() == "bfs" ? Metric::kHops : Metric::kWeights);
+  arguments.required("source");
+  if (arguments.has("nearest") && !arguments.has("output"))
+    detail::refuse("--nearest adds a column to the CSV, so it needs --output FILE");
+  return plan;
+}
+
+SearchPlan plan_bench(const Arguments& arguments) {
+  const std::string& algorithm = arguments.operand(0);
+  if (algorithm != "bfs" && algorithm != "sssp")
+    detail::refuse("bench times bfs or sssp, not ", detail::quote(algorithm));
+  const SearchPlan plan(arguments, algorithm == "bfs" ? Metric::kHops : Metric::kWeights);
+  arguments.required("sources");
+  return plan;
+}
+
+bool has_negative_weight(const Graph& graph) {
+  bool found = false;
+  detail::with_weights(graph, [&](const auto& weights) {
+    found = std::any_of(weights.begin(), weights.end(), [](auto weight) { return weight < 0; });
+  });
+  return found;
+}
+
+void check_radius(const Arguments& arguments, const Reading& file, const std::function<bool()>& is_signed) {
+  if (arguments.real("max-distance").value_or(0) >= 0 || is_signed()) return;
+  detail::refuse("--max-distance ", detail::quote(arguments.text("max-distance")),
+                 " is negative, but no distance in ", file.name, " can be");
+}
+
 TimedGraph load_for_search(const Arguments& arguments, const std::string& path, Metric metric) {
   TimedGraph graph =
       load_timed(arguments, path, metric == Metric::kHops ? Purpose::kHops : Purpose::kLengths,
                  kSearchBytesPerVertex + (arguments.has("validate") ? kValidatorBytesPerVertex : 0));
-  if (arguments.real("max-distance").value_or(0) < 0 && !has_negative_weight(graph.loaded.graph)) {
-    detail::refuse("--max-distance ", detail::quote(arguments.text("max-distance")),
-                   " is negative, but no distance in ", graph.loaded.reading.name, " can be");
-  }
+  check_radius(arguments, graph.loaded.reading, [&] { return has_negative_weight(graph.loaded.graph); });
   return graph;
 }
 
@@ -183,6 +189,17 @@ void write_paths(OutputFile& file, const VertexIds& ids, Vertex first, const Dis
 
 Summary summarize(const Distances& distances) {
   return std::visit([](const auto& array) { return summarize_array(array); }, distances);
+}
+
+void hint_at_direction(const Arguments& arguments, const TraversalReport& report) {
+  const auto is_reached = [](const Route& route) { return route.distance.has_value(); };
+  const bool stopped_early = arguments.has("max-distance") ||
+                             (!report.routes.empty() && std::ranges::all_of(report.routes, is_reached));
+  const std::uint64_t reached = report.summary.reached;
+  if (stopped_early || !report.setup.directed || 2 * reached >= report.setup.vertices) return;
+  tell("hint", detail::concat(
+                   "the graph is directed, and only ", reached, " of its ", report.setup.vertices,
+                   " vertices were reached; --undirected follows arcs both ways, and --reverse backwards"));
 }
 
 }  // namespace brushfire::cli

@@ -33,6 +33,14 @@ struct SearchPlan {
   bool validate;
 };
 
+/// Each refuses what it can of a command: `bfs` or `sssp`, and `bench`.
+SearchPlan plan_traversal(const Arguments& arguments);
+SearchPlan plan_bench(const Arguments& arguments);
+
+bool has_negative_weight(const Graph& graph);
+/// Refuses a negative --max-distance, unless `is_signed` says that the graph has a negative weight.
+void check_radius(const Arguments& arguments, const Reading& file, const std::function<bool()>& is_signed);
+
 TimedGraph load_for_search(const Arguments& arguments, const std::string& path, Metric metric);
 
 /// Lets a validator speak the file's own ids.
@@ -68,5 +76,8 @@ void write_paths(OutputFile& file, const VertexIds& ids, Vertex first, const Dis
                  std::span<const Vertex> parents, std::span<const Vertex> origins = {});
 
 Summary summarize(const Distances& distances);
+
+/// Points to --undirected and --reverse, if a whole search reached little of a directed graph.
+void hint_at_direction(const Arguments& arguments, const TraversalReport& report);
 
 }  // namespace brushfire::cli

@@ -40,20 +40,10 @@ std::optional<std::string> find_fault_in(const Answer& answer, const LoadedGraph
   return as_failure(loaded, fault);
 }
 
-void hint_at_direction(const Graph& graph, std::uint64_t reached) {
-  if (!graph.directed() || 2 * reached >= graph.vertices()) return;
-  tell("hint", detail::concat(
-                   "the graph is directed, and only ", reached, " of its ", graph.vertices(),
-                   " vertices were reached; --undirected follows arcs both ways, and --reverse backwards"));
-}
-
 void traverse(const Arguments& arguments) {
-  const bool hops = arguments.command() == "bfs";
-  const SearchPlan plan(arguments, hops ? Metric::kHops : Metric::kWeights);
-  arguments.required("source");
+  const SearchPlan plan = plan_traversal(arguments);
+  const bool hops = plan.metric == Metric::kHops;
   const bool nearest = arguments.has("nearest");
-  if (nearest && !arguments.has("output"))
-    detail::refuse("--nearest adds a column to the CSV, so it needs --output FILE");
   const auto output = open_output(arguments, "output");
   const auto trace = open_output(arguments, "trace");
   const auto page = open_report(arguments);
@@ -89,19 +79,7 @@ void traverse(const Arguments& arguments) {
   if (page && !fault)
     page->write(as_html({loaded, coordinates, sources, targets}, report, answer.distances, hops));
   conclude(arguments, report, {output.get(), trace.get(), page.get()}, fault);
-
-  const auto is_reached = [](const Route& route) { return route.distance.has_value(); };
-  const bool stopped_early =
-      arguments.has("max-distance") ||
-      (!targets.empty() && std::all_of(answer.routes.begin(), answer.routes.end(), is_reached));
-  if (!stopped_early) hint_at_direction(loaded.graph, report.summary.reached);
-}
-
-std::vector<OptionGroup> own_options(bool hops) {
-  std::vector<OptionGroup> groups = traversal_options(hops);
-  groups.front().options.push_back({"nearest", "", "Add each vertex's nearest source to the CSV"});
-  groups.insert(groups.begin() + 1, report_options());
-  return groups;
+  hint_at_direction(arguments, report);
 }
 
 }  // namespace
@@ -113,7 +91,7 @@ Command bfs_command() {
           {"bfs graph.mtx --source 1",
            "bfs friends.csv --source ada,grace --undirected --nearest --output hops.csv",
            "bfs web.txt.gz --source 0 --reverse --max-distance 3 --json"},
-          own_options(true),
+          traversal_options(true),
           traverse};
 }
 
@@ -125,7 +103,7 @@ Command sssp_command() {
            "sssp matrix.mtx --source 1 --weights abs --backend gpu",
            "sssp trips.csv --source Oslo --weight-column minutes --max-distance 15 --output -",
            "sssp roads.gr --source 1 --coordinates roads.co --report run.html"},
-          own_options(false),
+          traversal_options(false),
           traverse};
 }
 

@@ -21,7 +21,6 @@
 namespace brushfire::cli::mpi {
 namespace {
 
-using detail::concat;
 using detail::refuse;
 using detail::mpi::Group;
 
@@ -48,19 +47,24 @@ LoadOptions options_for(const Arguments& arguments, Metric metric) {
   return options;
 }
 
-[[noreturn]] void refuse_cycle(const distributed::LoadedGraph& loaded, std::span<const GlobalVertex> cycle) {
-  // What one rank tells the others is cut at 4 KiB, and the advice must fit.
-  constexpr std::size_t kMostBytes = 3000;
-  const auto name = [&](GlobalVertex vertex) {
-    Mentions mentions(loaded.ids);
-    const Vertex mention = mentions.add(vertex);
-    return shown_id(mentions.ids(), mention);
-  };
-  std::string names;
-  std::size_t named = 0;
-  while (named < cycle.size() && names.size() < kMostBytes) names += name(cycle[named++]) + " -> ";
-  if (named < cycle.size()) names += concat("(", cycle.size() - named, " more) -> ");
-  refuse_negative_cycle(loaded.reading, loaded.graph.directed(), names + name(cycle.front()));
+/// As `Group::together`, which cuts a message at 4 KiB and may name its rank. Rank 0 is the one that tells
+/// the user, so it keeps an error of its own whole, such as a long cycle or a full disk.
+void together(Group& group, const std::function<void()>& body) {
+  std::exception_ptr own;
+  try {
+    group.together([&] {
+      try {
+        body();
+      } catch (const std::bad_alloc&) {
+        throw;  // the group has the better advice
+      } catch (...) {
+        own = std::current_exception();
+        throw;
+      }
+    });
+  } catch (...) {
+    std::rethrow_exception(own ? own : std::current_exception());
+  }
 }
 
 /// The graph on all ranks, and the searches that the command line asks for.
@@ -89,7 +93,8 @@ class Job {
       const auto search = plan_.metric == Metric::kHops ? distributed::bfs : distributed::sssp;
       return {search(*context_, sources, plan_.options, targets), watch.ms()};
     } catch (const distributed::NegativeCycleError& error) {
-      refuse_cycle(loaded_, error.cycle());
+      refuse_negative_cycle(loaded_.reading, loaded_.graph.directed(), error.cycle().size(),
+                            [&](std::size_t place) { return shown_id(loaded_.ids, error.cycle()[place]); });
     } catch (const InputError& error) {
       refuse(loaded_.reading.name, ": ", error.what());
     }
@@ -101,7 +106,7 @@ class Job {
     if (!plan_.validate || fault_) return;
     fault_ = find_fault(loaded_.graph, {plan_.metric, sources, targets, plan_.options.max_distance},
                         distances, paths.parents().span(),
-                        [&](GlobalVertex vertex) { return distributed::spell(loaded_.ids, vertex); });
+                        [&](GlobalVertex vertex) { return shown_id(loaded_.ids, vertex); });
   }
 
   [[nodiscard]] std::optional<bool> valid() const {
@@ -144,6 +149,8 @@ struct Outputs {
 
 void traverse(Job& job, const Arguments& arguments, const Outputs& outputs) {
   const distributed::LoadedGraph& loaded = job.loaded();
+  check_radius(arguments, loaded.reading,
+               [&] { return job.group().any(has_negative_weight(loaded.graph.detail().local)); });
   const std::vector<GlobalVertex> sources = find_vertices(arguments, "source", loaded);
   const std::vector<GlobalVertex> targets = find_vertices(arguments, "target", loaded);
   const auto outline = outputs.page ? std::optional(outline_of(loaded)) : std::nullopt;
@@ -156,11 +163,9 @@ void traverse(Job& job, const Arguments& arguments, const Outputs& outputs) {
   const distributed::Ids names = outline ? distributed::Ids(outline->ids) : loaded.ids;
   Mentions mentions(names);
   std::vector<Route> routes;
-  bool stopped_early = !targets.empty();
   for (const GlobalVertex target : targets) {
     Route& route = routes.emplace_back(Route{mentions.add(target), paths.distance(target), {}});
     for (const GlobalVertex vertex : paths.route(target)) route.vertices.push_back(mentions.add(vertex));
-    stopped_early = stopped_early && route.distance;
   }
   const Summary summary = summarize(loaded.graph, distances);
   std::optional<double> output_ms;
@@ -189,12 +194,7 @@ void traverse(Job& job, const Arguments& arguments, const Outputs& outputs) {
           as_html({*outline, coordinates, from, to}, report, all, arguments.command() == "bfs"));
   }
   job.conclude(report, {outputs.csv.get(), outputs.trace.get(), outputs.page.get()});
-  if (job.group().rank() == 0 && !stopped_early && !arguments.has("max-distance") &&
-      loaded.graph.directed() && 2 * summary.reached < loaded.graph.vertices()) {
-    tell("hint",
-         concat("the graph is directed, and only ", summary.reached, " of its ", loaded.graph.vertices(),
-                " vertices were reached; --undirected follows arcs both ways, and --reverse backwards"));
-  }
+  if (job.group().rank() == 0) hint_at_direction(arguments, report);
 }
 
 /// As in one process: a warm-up, the timed runs one after another, and a second pass for the answers.
@@ -220,56 +220,30 @@ void bench(Job& job, const Arguments& arguments) {
   job.conclude(BenchReport{job.setup(bytes[bytes.size() / 2]), ids, runs, job.valid()});
 }
 
-/// Refuses what it can before the graph is loaded.
-SearchPlan plan_of(const Arguments& arguments) {
-  const bool is_bench = arguments.command() == "bench";
-  const std::string& algorithm = is_bench ? arguments.operand(0) : arguments.command();
-  if (algorithm != "bfs" && algorithm != "sssp")
-    refuse("bench times bfs or sssp, not ", detail::quote(algorithm));
-  arguments.required(is_bench ? "sources" : "source");
-  if (arguments.has("nearest") && !arguments.has("output"))
-    refuse("--nearest adds a column to the CSV, so it needs --output FILE");
-  const std::vector<OptionGroup> groups = with_input_options({});
-  for (const Option& option : groups.back().options) {
-    if (arguments.has(option.name))
-      refuse("--", option.name,
-             " is for an edge list, which ranks cannot share; give it to 'brushfire convert'");
-  }
-  load_options(arguments, Purpose::kHops);
-  return {arguments, algorithm == "bfs" ? Metric::kHops : Metric::kWeights};
-}
-
 void run(Group& world, const Arguments& arguments) {
+  const bool is_bench = arguments.command() == "bench";
+  const SearchPlan plan = is_bench ? plan_bench(arguments) : plan_traversal(arguments);
   Outputs outputs;
-  const SearchPlan plan = world.together([&] {
-    SearchPlan checked = plan_of(arguments);
+  together(world, [&] {
     if (world.rank() == 0)
       outputs = {open_output(arguments, "output"), open_output(arguments, "trace"), open_report(arguments)};
-    return checked;
   });
-  const bool is_bench = arguments.command() == "bench";
   Job job(arguments, arguments.operand(is_bench ? 1 : 0), plan);
-  job.group().together([&] { is_bench ? bench(job, arguments) : traverse(job, arguments, outputs); });
+  together(job.group(), [&] { is_bench ? bench(job, arguments) : traverse(job, arguments, outputs); });
 }
 
 std::vector<Command> commands(const std::function<void(const Arguments&)>& action) {
-  const auto options = [](bool hops) {
-    std::vector<OptionGroup> groups = traversal_options(hops);
-    groups.front().options.push_back({"nearest", "", "Add each vertex's nearest source to the CSV"});
-    groups.insert(groups.begin() + 1, report_options());
-    return groups;
-  };
   std::vector<Command> all{{"bfs",
                             {"GRAPH"},
                             "Hops from the nearest source to each vertex",
                             {"bfs graph.bfg --source 1"},
-                            options(true),
+                            traversal_options(true),
                             action},
                            {"sssp",
                             {"GRAPH"},
                             "Weighted distance from the nearest source to each vertex",
                             {"sssp graph.bfg --source 1 --validate"},
-                            options(false),
+                            traversal_options(false),
                             action},
                            {"bench",
                             {"bfs|sssp", "GRAPH"},

@@ -1,5 +1,6 @@
 #include "root.hpp"
 
+#include <brushfire/cli/distance_tally.hpp>
 #include <brushfire/cli/graph_input.hpp>
 #include <brushfire/cli/search.hpp>
 #include <brushfire/distributed/detail/part.hpp>
@@ -42,24 +43,13 @@ Summary summarize_blocks(const Layout& layout, const Array<T>& owned) {
   const std::size_t head = std::min(owned.size(), (kBlock - first % kBlock) % kBlock);
   const std::vector<T> tail = send_range(layout, owned.data(), first, first + head,
                                          head > 0 ? layout.owner_of(first - first % kBlock) : 0);
-  std::vector<Summary> blocks;
+  std::vector<DistanceTally<T>> blocks;
   for (std::size_t begin = head; begin < owned.size(); begin += kBlock) {
     std::vector<T> block(owned.begin() + begin, owned.begin() + std::min(begin + kBlock, owned.size()));
     if (begin + kBlock >= owned.size()) block.insert(block.end(), tail.begin(), tail.end());
-    blocks.push_back(cli::summarize(Array<T>(std::span(block))));
+    blocks.push_back(DistanceTally<T>::of(block));
   }
-  std::uint64_t reached = 0;
-  std::optional<T> largest;
-  std::conditional_t<std::is_integral_v<T>, __int128_t, double> sum = 0;
-  for (const Summary& block : layout.group().template concatenate<Summary>(blocks)) {
-    reached += block.reached;
-    const T own = std::get<T>(block.max_distance);
-    if (block.reached > 0) largest = std::max(largest.value_or(own), own);
-    sum += std::visit([](auto part) { return static_cast<decltype(sum)>(part); }, block.sum_distance);
-  }
-  const auto narrow = static_cast<T>(sum);
-  return {reached, largest.value_or(0),
-          narrow == sum ? Quantity(narrow) : Quantity(static_cast<double>(sum))};
+  return DistanceTally<T>::summary_of(layout.group().template concatenate<DistanceTally<T>>(blocks));
 }
 
 void write_id(TableText& text, const distributed::Ids& ids, GlobalVertex vertex) {
@@ -118,6 +108,12 @@ Vertex Mentions::add(GlobalVertex vertex) {
 VertexIds Mentions::ids() const {
   const auto* table = std::get_if<VertexIds>(&ids_);
   return table != nullptr ? *table : VertexIds(VertexIds::Signed(std::span(numbers_)));
+}
+
+std::string shown_id(const distributed::Ids& ids, GlobalVertex vertex) {
+  const auto* table = std::get_if<VertexIds>(&ids);
+  return table != nullptr ? cli::shown_id(*table, static_cast<Vertex>(vertex))
+                          : distributed::spell(ids, vertex);
 }
 
 Summary summarize(const distributed::Graph& graph, const Distances& distances) {

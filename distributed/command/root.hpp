@@ -32,6 +32,9 @@ class Mentions {
   std::vector<std::int64_t> numbers_;
 };
 
+/// An id for a terminal.
+std::string shown_id(const distributed::Ids& ids, GlobalVertex vertex);
+
 /// Collective: of all ranks' distances, with the rounding of a single process.
 Summary summarize(const distributed::Graph& graph, const Distances& distances);
 

@@ -40,6 +40,12 @@ refuses() {
   grep -qF -- "$2" err || fail "'$2' is not in: $(cat err)"
 }
 
+# refuse_alike STATUS TEXT RANKS ARGUMENT...: both commands end so, with the same message.
+refuse_alike() {
+  refuses "$1" "$2" "$single" "${@:4}"
+  refuses "$1" "$(<err)" on "${@:3}"
+}
+
 OutputsMatchThoseOfOneProcess() {
   "$single" generate uniform --vertices 300000 --edge-factor 2 --real-weights --directed --output real.bfg >/dev/null
   agree 3 sssp real.bfg --source 7,250000 --nearest
@@ -77,8 +83,19 @@ NegativeWeightsAreTakenAsInOneProcess() {
   printf '1\n4\n' >sources.txt
   diff <("$single" bench sssp signed.mtx --sources sources.txt --validate --json | steady) \
     <(on 2 bench sssp signed.mtx --sources sources.txt --validate --json | steady)
-  refuses 2 "negative cycle 5 -> 6 -> 5" "$single" sssp signed.mtx --source 7
-  refuses 2 "$(<err)" on 4 sssp signed.mtx --source 7 --validate
+  refuse_alike 2 "negative cycle 5 -> 6 -> 5" 4 sssp signed.mtx --source 7 --validate
+  refuse_alike 2 "--max-distance '-1' is negative" 2 sssp signed.mtx --source 1 --weights abs --max-distance -1
+
+  # The distances at either end add up past 63 bits, and all of them to 5.
+  local far=$((1 << 62))
+  printf '%%%%MatrixMarket matrix coordinate integer general\n140000 140000 4\n' >far.mtx
+  printf '%s\n' "1 2 $((far + 2))" "1 3 $((far + 3))" "1 139999 -$far" "1 140000 -$far" >>far.mtx
+  agree 2 sssp far.mtx --source 1 --max-distance "$((far + 3))"
+  grep -q '"sum_distance":5,' many.json
+
+  printf '%%%%MatrixMarket matrix coordinate integer general\n1200 1200 1200\n' >ring.mtx
+  awk 'BEGIN { for (v = 1; v <= 1200; ++v) print v, v % 1200 + 1, -1 }' >>ring.mtx
+  refuse_alike 2 "1000 -> (200 more) -> 1, " 2 sssp ring.mtx --source 1
 }
 
 AFaultOnOneRankEndsAllWithOneMessage() {
@@ -89,7 +106,7 @@ AFaultOnOneRankEndsAllWithOneMessage() {
   refuses 2 "the source '0' is not a vertex" on 2 bfs grid.mtx --source 0 --output kept.csv
   echo "0 0" >short.txt
   refuses 2 "short.txt" on 2 bfs grid.mtx --source 1 --report page.html --coordinates short.txt
-  refuses 1 "cannot write /dev/full" on 2 bfs grid.mtx --source 1 --output /dev/full
+  refuse_alike 1 "cannot write /dev/full" 2 bfs grid.mtx --source 1 --output /dev/full
 
   # The second rank may not have the memory for its half of the vertices.
   printf '%%%%MatrixMarket matrix coordinate pattern general\n40000000 40000000 1\n1 2\n' >vast.mtx
