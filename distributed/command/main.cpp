@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <thread>
+#include <utility>
 
 namespace brushfire::cli::mpi {
 namespace {
@@ -74,7 +75,9 @@ class Job {
       : arguments_(arguments),
         plan_(plan),
         loaded_(distributed::load_graph(MPI_COMM_WORLD, path, options_for(arguments, plan.metric))),
-        load_ms_(watch_.ms()) {}
+        load_ms_(watch_.ms()),
+        prepare_(plan.prepare),
+        may_move_(prepare_.backend == Backend::kAuto && loaded_.graph.arcs() >= kAutoGpuArcs) {}
 
   [[nodiscard]] const distributed::LoadedGraph& loaded() const { return loaded_; }
   [[nodiscard]] Group& group() const { return loaded_.graph.detail().layout.group(); }
@@ -84,11 +87,14 @@ class Job {
     double ms;
   };
 
+  /// As in one process, if `auto` took GPUs that then lack the memory, the first search is made again on the
+  /// CPU.
   Result search(std::span<const GlobalVertex> sources, std::span<const GlobalVertex> targets = {}) {
     // From this meeting on an error is the library's, which all ranks throw, so all may reword it.
     group().meet();
+    const bool may_move = std::exchange(may_move_, false);
     try {
-      if (!context_) context_.emplace(loaded_.graph, plan_.prepare);
+      if (!context_) context_.emplace(loaded_.graph, prepare_);
       const Stopwatch watch;
       const auto search = plan_.metric == Metric::kHops ? distributed::bfs : distributed::sssp;
       return {search(*context_, sources, plan_.options, targets), watch.ms()};
@@ -97,6 +103,12 @@ class Job {
                             [&](std::size_t place) { return shown_id(loaded_.ids, error.cycle()[place]); });
     } catch (const InputError& error) {
       refuse(loaded_.reading.name, ": ", error.what());
+    } catch (const ResourceError& error) {
+      if (!may_move || (context_ && context_->placement().backend != Backend::kGpu)) throw;
+      cpu_reason_ = error.what();
+      prepare_.backend = Backend::kCpu;
+      context_.reset();
+      return search(sources, targets);
     }
   }
 
@@ -114,7 +126,9 @@ class Job {
   }
 
   [[nodiscard]] Setup setup(std::uint64_t bytes_exchanged) const {
-    return describe(loaded_, *context_, load_ms_, bytes_exchanged);
+    Setup described = describe(loaded_, *context_, load_ms_, bytes_exchanged);
+    if (!cpu_reason_.empty()) described.backend_reason = cpu_reason_;
+    return described;
   }
 
   /// Lets the files appear unless there is a fault, and prints the report.
@@ -139,6 +153,9 @@ class Job {
   Stopwatch watch_;
   distributed::LoadedGraph loaded_;
   double load_ms_;
+  PrepareOptions prepare_;
+  bool may_move_;
+  std::string cpu_reason_;
   std::optional<distributed::Context> context_;
   std::optional<std::string> fault_;
 };
