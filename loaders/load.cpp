@@ -10,7 +10,7 @@ namespace {
 
 using detail::Input;
 
-Format find_format(const Input& input, const std::string& path, const LoadOptions& options) {
+Format format_of_input(const Input& input, const std::string& path, const LoadOptions& options) {
   if (options.format) return *options.format;
   if (detail::has_matrix_market_banner(input.head())) return Format::kMatrixMarket;
   if (detail::has_bfg_signature(input.head())) return Format::kBfg;
@@ -46,7 +46,7 @@ LoadedGraph read(Input& input, Reading reading, const LoadOptions& options) {
 }  // namespace
 
 Format detail::choose_format(const Input& input, const std::string& path, const LoadOptions& options) {
-  const Format format = find_format(input, path, options);
+  const Format format = format_of_input(input, path, options);
   if (format != Format::kEdgeList && is_set(options.table))
     refuse("its format is ", name(format), ", so the options for edge lists do not apply");
   return format;
