@@ -53,7 +53,7 @@ def distances(
     return table
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Components:
     """What `components` found.
 
@@ -62,6 +62,8 @@ class Components:
         count: The number of components. A vertex without arcs is one.
         largest: The number of vertices in the largest.
     """
+
+    __module__ = "brushfire"
 
     labels: Array
     count: int
@@ -72,10 +74,11 @@ def components(graph: Graph) -> Components:
     """The weakly connected components: an arc joins its ends, whatever its direction and weight."""
     require_graph(graph)
     labels = graph._library.empty((graph.vertices,), graph._vertex_type)
-    return Components(labels, *graph._run(lambda context: context.components(graph._library.lend(labels))))
+    count, largest = graph._run(lambda context: context.components(graph._library.lend(labels)))
+    return Components(labels=labels, count=count, largest=largest)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Walks:
     """What `walk` found.
 
@@ -85,6 +88,8 @@ class Walks:
         arrived: The number of walkers that reached the target.
         walks: Under `record=True`, a row of vertex indices for each walker, padded with -1 after it stops.
     """
+
+    __module__ = "brushfire"
 
     visits: Array
     steps: int
@@ -135,4 +140,4 @@ def walk(
             sources, *settings, library.lend(visits), None if walks is None else library.lend(walks)
         )
     )
-    return Walks(visits, taken, arrived, walks)
+    return Walks(visits=visits, steps=taken, arrived=arrived, walks=walks)

@@ -1,7 +1,7 @@
 """A graph, ready for traversals on its backend."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, NoReturn, TypeAlias, get_args
 
 import numpy as np
 import numpy.typing as npt
@@ -150,6 +150,15 @@ class Graph:
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
         return f"<brushfire.Graph: {kind}, {self.vertices} vertices, {self.arcs} arcs, on {self.device}>"
+
+    def __copy__(self) -> "Graph":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Graph":
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a brushfire.Graph cannot be pickled; send its data, and make the graph there")
 
     @property
     def _vertex_type(self) -> type[np.integer[Any]]:

@@ -5,6 +5,7 @@ import numbers
 import threading
 import warnings
 from collections.abc import Hashable
+from decimal import Decimal
 from typing import Any, Final
 
 import numpy as np
@@ -32,7 +33,9 @@ def distance_type(graph: Graph, hops: bool, exact: bool) -> type[np.generic]:
 def distance_limit(value: float | None) -> int | float | None:
     if value is None:
         return None
-    if not isinstance(value, numbers.Real):
+    if getattr(value, "ndim", None) == 0:  # such as an item of a CuPy or PyTorch result
+        value = value.item()  # type: ignore[attr-defined]
+    if not isinstance(value, numbers.Real | Decimal):
         raise TypeError(f"max_distance must be a number, not {value!r}")
     return int(value) if isinstance(value, numbers.Integral) and abs(int(value)) < 2**63 else float(value)
 
@@ -43,43 +46,54 @@ def may_round(graph: Graph) -> bool:
     return not graph._real and heaviest * graph.vertices > _LARGEST_EXACT_FLOAT
 
 
-def warn_if_rounded(distances: Array) -> None:
-    if ((abs(distances) >= _LARGEST_EXACT_FLOAT) & (distances != math.inf)).any():
+def warn_if_rounded(distances: Array | float) -> None:
+    rounded: Array = (abs(distances) >= _LARGEST_EXACT_FLOAT) & (distances != math.inf)
+    if rounded if isinstance(distances, float) else rounded.any():
         warnings.warn("distances past 2**53 are rounded; exact=True keeps them", RuntimeWarning, stacklevel=3)
 
 
 class Paths(Tenant):
-    """What `bfs` or `sssp` found. The arrays are copied from the engine when they are first read."""
+    """What `bfs` or `sssp` found; only they make one. It can be copied and pickled.
+
+    The arrays are copied from the engine when they are first read. They are yours to change, but `distance`
+    may then answer from the changed `distances`, and `path` from the changed `parents`.
+    """
 
     __module__ = "brushfire"
 
     def __init__(
-        self, graph: Graph, context: _native.Context, dtype: type[np.generic], hops: bool, parents: bool
+        self,
+        graph: Graph,
+        context: _native.Context,
+        dtype: type[np.generic],
+        hops: bool,
+        parents: bool,
+        limited: bool,
     ) -> None:
-        self._graph = graph
+        # It keeps no graph, so that a result that has been read holds none of the engine's memory.
+        self._library, self._labels, self._vertex_type = graph._library, graph._labels, graph._vertex_type
+        self._vertices = graph.vertices
         self._context = context
         self._dtype = dtype
-        self._hops = hops
         self._has_parents = parents
+        self._may_round = dtype is np.float64 and not hops and may_round(graph)
+        self._rounding_checked = False
+        # Under negative weights a vertex beyond max_distance keeps its parent, but has no path.
+        self._needs_unreached = limited and parents and not hops and graph._prepared.min_weight < 0
         self._lock = threading.RLock()
         self._distances: Array | None = None
+        self._unreached: Array | None = None
         self._parents: Array | None = None
         self._host_parents: npt.NDArray[Any] | None = None
 
     @property
     def distances(self) -> Array:
         """The distance of each vertex as float64, `inf` if unreached. Under `exact=True` they are int64."""
-        with self._lock:
-            if self._distances is None:
-                assert self._context is not None
-                library = self._graph._library
-                distances = library.empty((self._graph.vertices,), self._dtype)
-                self._context.copy_distances(library.lend(distances))
-                if self._dtype is np.float64 and not self._hops and may_round(self._graph):
-                    warn_if_rounded(distances)
-                self._distances = distances
-                self._leave_if_copied()
-            return self._distances
+        distances = self._copied_distances()
+        if self._may_round and not self._rounding_checked:
+            warn_if_rounded(distances)
+            self._rounding_checked = True
+        return distances
 
     @property
     def parents(self) -> Array:
@@ -88,44 +102,65 @@ class Paths(Tenant):
         with self._lock:
             if self._parents is None:
                 assert self._context is not None
-                library = self._graph._library
-                parents = library.empty((self._graph.vertices,), self._graph._vertex_type)
-                self._context.copy_parents(library.lend(parents))
+                parents = self._library.empty((self._vertices,), self._vertex_type)
+                self._context.copy_parents(self._library.lend(parents))
                 self._parents = parents
                 self._leave_if_copied()
             return self._parents
 
     def distance(self, vertex: Hashable) -> float:
-        """The distance of one vertex, `inf` if unreached. It is an `int` under `exact=True`."""
-        number = self._graph.index(vertex)
+        """The distance of one vertex, `inf` if unreached. Under `exact=True` any other is an `int`."""
+        number = self._labels.number(vertex)
         with self._lock:
-            value = self.distances[number].item() if self._context is None else self._context.distance(number)
+            context = self._context
+            value = self._copied_distances()[number].item() if context is None else context.distance(number)
         if value is None or (self._dtype is np.int64 and value == UNREACHED):
             return math.inf
+        if self._may_round:
+            warn_if_rounded(float(value))
         return int(value) if self._dtype is np.int64 else float(value)
 
     def path(self, vertex: Hashable) -> list[Any]:
         """The vertices of a shortest path, from its source to this one. It is empty if there is none."""
         self._require_parents()
-        number = self._graph.index(vertex)
+        number = self._labels.number(vertex)
         with self._lock:
-            if self._context is not None:
-                route = self._context.route(number)
-            else:  # under negative weights a vertex beyond max_distance keeps its parent
-                route = [] if self.distance(vertex) == math.inf else self._follow_parents(number)
-        return self._graph._labels.spell(route)
+            route = self._follow_parents(number) if self._context is None else self._context.route(number)
+        return self._labels.spell(route)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy must not share the context, which knows of only one tenant."""
+        self._move_out()
+        return {**vars(self), "_lock": None, "_library": None, "_host_parents": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.RLock())
 
     def __repr__(self) -> str:
-        return f"<brushfire.Paths over {self._graph.vertices} vertices>"
+        return f"<brushfire.Paths over {self._vertices} vertices>"
 
     def _require_parents(self) -> None:
         if not self._has_parents:
             raise InputError("this search ran with parents=False")
 
+    def _copied_distances(self) -> Array:
+        with self._lock:
+            if self._distances is None:
+                assert self._context is not None
+                distances = self._library.empty((self._vertices,), self._dtype)
+                self._context.copy_distances(self._library.lend(distances))
+                if self._needs_unreached:
+                    self._unreached = distances == (UNREACHED if self._dtype is np.int64 else math.inf)
+                self._distances = distances
+                self._leave_if_copied()
+            return self._distances
+
     def _follow_parents(self, number: int) -> list[int]:
         if self._host_parents is None:
             self._host_parents = to_numpy(self.parents).view(np.uint32)
         parents = self._host_parents
+        if parents[number] >= len(parents) or (self._unreached is not None and self._unreached[number]):
+            return []
         route = [number]
         while (parent := int(parents[route[-1]])) != route[-1]:
             if parent >= len(parents) or len(route) == len(parents):
@@ -138,7 +173,9 @@ class Paths(Tenant):
             self._context = None
 
     def _move_out(self) -> None:
-        _ = self.distances, self._has_parents and self.parents
+        with self._lock:
+            _ = self._copied_distances(), self._has_parents and self.parents
+            self._context = None
 
 
 def _search(
@@ -159,7 +196,7 @@ def _search(
 
     def job(context: _native.Context) -> Paths:
         context.search(sources, hops, targets, limit, bool(parents), bool(deterministic))
-        return Paths(graph, context, dtype, hops, parents)
+        return Paths(graph, context, dtype, hops, bool(parents), limit is not None)
 
     return graph._run(job)
 
@@ -196,7 +233,8 @@ def sssp(
     Args:
         graph: Its weights may be negative.
         source: A vertex, or several.
-        target: A vertex, or several. Whatever is farther than all of them is left unreached.
+        target: A vertex, or several. Whatever is farther than all of them is left unreached, unless a
+            weight is negative or the list is empty.
         max_distance: Whatever is farther is left unreached.
         parents: False saves the time of building the tree, but then there are only distances.
         deterministic: Break ties between parents the same way on every run and backend.
