@@ -4,12 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Array, Library
+from ._arrays import Array, Library, is_instance
 from ._errors import InputError
 from ._native import MAX_VERTICES
 
 
 def _column(library: Library, data: Array, name: str) -> tuple[Array, np.dtype[Any]]:
+    if is_instance(data, "numpy.ma", "MaskedArray") and np.ma.is_masked(data):
+        raise InputError(f"some of {name} are masked; fill them or leave them out")
     array = library.adopt(data)
     if array.ndim != 1:
         raise InputError(f"{name} must have one dimension, not the shape {tuple(array.shape)}")

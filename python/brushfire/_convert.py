@@ -1,8 +1,10 @@
 """The caller's matrices, graphs and edge arrays as compressed sparse rows."""
 
+import contextlib
 import operator
 import sys
 from dataclasses import dataclass, field, replace
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -63,16 +65,32 @@ def _sort_on_gpu(
     return _view(library, offsets, library.cast(targets[order], np.int32), weights, not directed)
 
 
+def _host_ends(data: Array) -> Array:
+    """A column of ends, in which a number is a number however it was stored."""
+    ends = to_numpy(data)
+    if ends.ndim == 1 and ends.dtype.kind in "SU" and isinstance(data, list | tuple):
+        return np.array(data, object)  # NumPy has made texts of any numbers among them
+    if ends.ndim == 1 and ends.dtype == object and all(isinstance(end, int | np.integer) for end in ends):
+        return np.array(ends.tolist()) if len(ends) > 0 else ends
+    return ends
+
+
 def _number_texts(sources: Array, targets: Array) -> tuple[Array, Array, Labels | None]:
     """Ends that are texts or other objects become labels, in their order of appearance."""
     if not any(ends.dtype.kind in "OSTU" and ends.ndim == 1 for ends in (sources, targets)):
         return sources, targets, None
+    if sources.ndim != 1 or targets.ndim != 1:
+        raise InputError(f"the ends must have one dimension, not the shapes {sources.shape}, {targets.shape}")
     numbers: dict[Any, int] = {}
     sources, targets = (
         np.array([numbers.setdefault(label, len(numbers)) for label in ends.tolist()], np.int64)
         for ends in (sources, targets)
     )
-    return sources, targets, Labels(list(numbers))
+    for label in numbers:
+        same = label == label  # not so for NaN, nor for pandas' NA, which refuses to be a bool
+        if label is None or not (same is True or same is np.True_):
+            raise InputError(f"an edge's end is {label}; leave out the edges that lack one")
+    return sources, targets, Labels(tuple(numbers))
 
 
 def from_edges(
@@ -84,7 +102,7 @@ def from_edges(
     library = _working_library(owner, on_host)
     labels = None
     if library.gpu is None:
-        sources, targets, labels = _number_texts(to_numpy(sources), to_numpy(targets))
+        sources, targets, labels = _number_texts(_host_ends(sources), _host_ends(targets))
     if labels is not None and vertices is not None:
         raise InputError("the ends of these edges are labels, so `vertices` does not apply")
     sources = vertex_column(library, sources, "the sources", vertices)
@@ -102,17 +120,30 @@ def from_edges(
     return Converted(rows.tuned(), owner if owner.gpu == library.gpu else NUMPY, labels, directed)
 
 
+def _networkx_weights(edges: list[tuple[Any, Any, dict[str, Any]]], weight: str | None) -> Array | None:
+    """An edge without the attribute weighs 1, as in NetworkX."""
+    if weight is None or not edges:
+        return None
+    if not any(weight in attributes for _, _, attributes in edges):
+        if weight != "weight":
+            raise InputError(f"no edge has the attribute {weight!r}; weight=None gives each the weight 1")
+        return None
+    values = [attributes.get(weight, 1) for _, _, attributes in edges]
+    with contextlib.suppress(ValueError):
+        if (weights := np.array(values)).dtype.kind in "biufc":
+            return weights
+    for (tail, head, _), value in zip(edges, values, strict=True):
+        if not isinstance(value, Number | np.bool_):
+            raise TypeError(f"the {weight!r} of the edge {(tail, head)!r} is {value!r}, which is no number")
+    return np.array([float(value) for value in values])  # such as Decimal or Fraction
+
+
 def _from_networkx(graph: Array, directed: bool | None, weight: str | None) -> Converted:
     numbers = {label: number for number, label in enumerate(graph)}
     edges = list(graph.edges(data=True))
     if directed and not graph.is_directed():
         directed = False  # each edge is an arc both ways in any case
-    weights = None
-    if weight is not None and any(weight in attributes for _, _, attributes in edges):
-        values = [attributes.get(weight, 1) for _, _, attributes in edges]
-        weights = np.array(values)
-        if weights.dtype.kind == "O":  # such as Decimal or Fraction
-            weights = np.array([float(value) for value in values])
+    weights = _networkx_weights(edges, weight)
     converted = from_edges(
         np.array([numbers[edge[0]] for edge in edges], np.int64),
         np.array([numbers[edge[1]] for edge in edges], np.int64),
@@ -121,7 +152,7 @@ def _from_networkx(graph: Array, directed: bool | None, weight: str | None) -> C
         directed=graph.is_directed() if directed is None else directed,
         on_host=True,
     )
-    return replace(converted, labels=Labels(list(numbers)))
+    return replace(converted, labels=Labels(tuple(numbers)))
 
 
 def order_of(matrix: Array) -> int:
@@ -196,6 +227,8 @@ def _is_sparse_of(module: str, data: object) -> bool:
 
 
 def from_object(data: Array, *, directed: bool | None, weight: str | None, on_host: bool) -> Converted:
+    if callable(weight) or isinstance(weight, bool):
+        raise TypeError(f"weight must be the name of an attribute, or None, not {weight!r}")
     if is_instance(data, "networkx", "Graph"):
         return _from_networkx(data, directed, weight)
     directed, weighted = directed is None or bool(directed), weight is not None

@@ -32,7 +32,8 @@ class Graph:
             arc of weight 0, and 0 or inf in a dense one is no arc. A CuPy or PyTorch CSR is used in place, so
             it must not change while the graph lives.
         directed: False makes each arc go both ways. By default a matrix is directed.
-        weight: The NetworkX attribute that holds the weights. None gives every arc of any graph the weight 1.
+        weight: The NetworkX attribute that holds the weights; an edge without it weighs 1. None gives every
+            arc of any graph the weight 1.
         backend: "auto" takes the GPU for data that lies on it, or for a graph of 2**24 arcs or more that
             fits. "gpu" raises ResourceError where it cannot.
         arrays: The library of the results, which "cupy" and "torch" leave on the GPU. By default they are of

@@ -15,11 +15,24 @@ from ._errors import InputError
 #: One vertex, or several: labels if the graph has them, and otherwise numbers from 0.
 Vertices: TypeAlias = Hashable | Iterable[Hashable] | Array
 
+#: They equal 0 and 1, so a mask of the vertices would silently name those two.
+_TRUTHS = (bool, np.bool_)
+
+
+def _as_integer(label: object) -> int | None:
+    # PyTorch takes any tensor of one item for an integer.
+    if isinstance(label, _TRUTHS) or getattr(label, "ndim", 0) != 0:
+        return None
+    try:
+        return operator.index(label)  # type: ignore[arg-type]
+    except TypeError:
+        return None
+
 
 class Labels:
-    """A label for each vertex: a `range`, an ascending array of integers, or a list of anything."""
+    """A label for each vertex: a `range`, an ascending array of integers, or a tuple of anything."""
 
-    def __init__(self, values: range | npt.NDArray[np.integer[Any]] | list[Hashable]) -> None:
+    def __init__(self, values: range | npt.NDArray[np.integer[Any]] | tuple[Hashable, ...]) -> None:
         self.values = values
         self.are_numbers = isinstance(values, range) and values.start == 0
 
@@ -27,15 +40,26 @@ class Labels:
     def _numbers(self) -> dict[Hashable, int]:
         return {label: number for number, label in enumerate(self.values)}
 
+    @cached_property
+    def _kinds(self) -> set[type]:
+        return set(map(type, self.values)) if isinstance(self.values, tuple) else set()
+
+    def _find_object(self, label: Any) -> int | None:  # noqa: ANN401
+        if hasattr(label, "__dlpack__") and getattr(label, "ndim", None) == 0:
+            label = label.item()
+        try:
+            number = self._numbers.get(label)
+        except TypeError:
+            return None
+        if number is None or isinstance(label, _TRUTHS) != isinstance(self.values[number], _TRUTHS):
+            return None
+        return number
+
     def find(self, label: object) -> int | None:
         values = self.values
-        try:
-            if isinstance(values, list):
-                return self._numbers.get(label)
-            if getattr(label, "ndim", 0) != 0:  # PyTorch takes any tensor of one item for an integer
-                return None
-            value = operator.index(label)  # type: ignore[arg-type]
-        except TypeError:
+        if isinstance(values, tuple):
+            return self._find_object(label)
+        if (value := _as_integer(label)) is None:
             return None
         if isinstance(values, range):
             return value - values.start if value in values else None
@@ -48,23 +72,25 @@ class Labels:
         number = self.find(label)
         if number is not None:
             return number
-        if isinstance(self.values, list):
+        if isinstance(self.values, tuple):
             raise InputError(f"the graph has no vertex {label!r}")
-        if not hasattr(label, "__index__"):
+        if _as_integer(label) is None:
             raise TypeError(f"the graph's vertices are integers, and {label!r} is none")
         span = f"they run from {self.values[0]} to {self.values[-1]}" if len(self.values) else "it is empty"
         raise InputError(f"the graph has no vertex {label}; {span}")
 
     def numbers(self, vertices: Vertices) -> npt.NDArray[Any]:
-        """A label wins over a sequence, so that a tuple can name a vertex."""
+        """Where labels are tuples, a tuple is one vertex and not several; and so for any other type."""
         number = self.find(vertices)
         if number is not None:
             return np.array([number], np.uint32)
         if hasattr(vertices, "__dlpack__"):
             array = to_numpy(vertices)
-            if self.are_numbers and array.ndim > 0:
+            if self.are_numbers and array.ndim > 0 and array.dtype != object:
                 return to_numpy(vertex_column(NUMPY, array, "the vertices", len(self.values)))
             vertices = array.tolist()
+        elif isinstance(vertices, Hashable) and any(issubclass(kind, type(vertices)) for kind in self._kinds):
+            vertices = [vertices]
         if isinstance(vertices, str | bytes) or not isinstance(vertices, Iterable):
             vertices = [vertices]
         return np.array([self.number(label) for label in vertices], np.uint32)

@@ -7,8 +7,6 @@ import warnings
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
-
 from . import _native
 from ._convert import Converted
 from ._errors import InputError, ResourceError
@@ -38,7 +36,7 @@ def _labels_of(loaded: _native.Loaded, wanted: bool | None) -> Labels | None:
     if wanted is None:
         # A matrix's rows count from 0 in Python, as they do after scipy.io.mmread.
         wanted = loaded.format in ("edges", "dimacs") or not isinstance(ids, range)
-    return Labels(ids if isinstance(ids, range | list) else np.asarray(ids)) if wanted else None
+    return Labels(tuple(ids) if isinstance(ids, list) else ids) if wanted else None
 
 
 def read(

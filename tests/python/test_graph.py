@@ -87,7 +87,7 @@ def test_networkx_keeps_its_labels(backend: Backend, kind: type) -> None:
     for tail, head, km in random.integers(0, len(names), (120, 3)).tolist():
         network.add_edge(names[tail], names[head], **({"km": km} if km % 5 else {}))
     graph = Graph(network, weight="km", backend=backend)
-    assert graph.labels == names
+    assert graph.labels == tuple(names)
     assert graph.directed == network.is_directed()
     for source in ((0, 0), 0, "zero"):
         expected = nx.single_source_dijkstra_path_length(network, source, weight="km")
@@ -103,6 +103,42 @@ def test_networkx_keeps_its_labels(backend: Backend, kind: type) -> None:
 
 def test_networkx_weights_may_be_any_number() -> None:
     assert sssp(Graph(nx.Graph([("a", "b", {"weight": Decimal("2.5")})])), "b").distance("a") == 2.5
+
+
+def test_networkx_weights_that_would_be_ignored_or_are_no_numbers_are_refused() -> None:
+    network = nx.Graph([("a", "b", {"km": 2}), ("b", "c", {"km": 3})])
+    assert sssp(Graph(network), "a").distance("c") == 2
+    with pytest.raises(InputError, match="no edge has the attribute 'kms'"):
+        Graph(network, weight="kms")
+    wrong: Any
+    for wrong in (False, lambda tail, head, attributes: 5):
+        with pytest.raises(TypeError, match="name of an attribute"):
+            Graph(network, weight=wrong)
+    for wrong in (None, "3", [1, 2]):
+        network["b"]["c"]["km"] = wrong
+        with pytest.raises(TypeError, match=r"edge \('b', 'c'\)"):
+            Graph(network, weight="km")
+
+
+def test_a_tuple_is_one_vertex_where_labels_are_tuples() -> None:
+    with pytest.raises(InputError, match=r"no vertex \(0, 1\)"):
+        sssp(Graph(nx.Graph([(0, 1), (1, (0, 0))])), (0, 1))
+    assert sssp(Graph(nx.path_graph(3)), (0, 1)).path(np.array(2)) == [1, 2]
+
+
+def test_a_mask_does_not_name_the_vertices_0_and_1() -> None:
+    for graph in (Graph.from_edges([0, 1], [1, 2]), Graph(nx.path_graph(3))):
+        for mask in ([False, False, True], np.arange(3) == 2):
+            with pytest.raises((TypeError, InputError), match=r"False|bool"):
+                sssp(graph, mask)
+    assert sssp(Graph(nx.Graph([(False, True)])), True).path(False) == [True, False]
+
+
+def test_a_number_stays_a_number_however_it_is_stored() -> None:
+    assert Graph.from_edges([1, "a"], [2, 1]).labels == (1, "a", 2)
+    graph = Graph.from_edges(np.array([5, 7], object), np.array([7, 9], object))
+    assert graph.labels is None
+    assert sssp(graph, np.array([5], object)).path(9) == [5, 7, 9]
 
 
 def test_text_ends_become_labels() -> None:
@@ -126,6 +162,10 @@ def test_graphs_without_arcs_or_vertices(backend: Backend) -> None:
         (Graph.from_edges, ([0, 1], [1]), "2 sources but 1 targets"),
         (Graph.from_edges, ([0], [1], [1, 2]), "1 sources but 2 weights"),
         (Graph.from_edges, ([[0]], [[1]]), "one dimension"),
+        (Graph.from_edges, (["a"], "b"), "one dimension"),
+        (Graph.from_edges, (["a", "b"], ["b", np.nan]), "end is nan"),
+        (Graph.from_edges, ([0, None], [1, 2]), "end is None"),
+        (Graph.from_edges, ([0], [1], np.ma.masked_all(1)), "weights are masked"),
         (Graph.from_edges, ([0], [1], np.array([2**63], np.uint64)), "past 63 bits"),
         (Graph.from_csr, ([], []), "offsets are empty"),
         (Graph.from_csr, ([1, 1], [0]), "start with 0"),
