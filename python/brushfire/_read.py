@@ -7,6 +7,8 @@ import warnings
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from . import _native
 from ._convert import Converted
 from ._errors import InputError, ResourceError
@@ -65,7 +67,8 @@ def read(
     """Reads a Matrix Market, edge list, DIMACS, METIS, GAP or .bfg file, compressed or not.
 
     The vertices of an edge list or a DIMACS file keep their ids, as labels. Those of the other formats count
-    from 0, as after `scipy.io.mmread`. `backend`, `arrays` and `indexes` are as for `Graph`.
+    from 0, as after `scipy.io.mmread`. `backend`, `arrays` and `indexes` are as for `Graph`. A plain .bfg
+    file is mapped, so it must not be overwritten in place while the graph or its labels live.
 
     Args:
         path: Its extension tells the format, unless its first bytes do.
@@ -92,11 +95,11 @@ def read(
     """
     if separator is not None and (len(separator) != 1 or separator not in " \t,;|:/^~&"):
         raise InputError(f"separator={separator!r} is none of a space, a tab and , ; | : / ^ ~ &")
-    if header is not None and header != "none" and not (isinstance(header, int) and 1 <= header < 2**63):
+    if header not in (None, "none") and not (isinstance(header, int | np.integer) and 1 <= header < 2**63):
         raise InputError(f"header={header!r} is neither a line from 1 nor 'none'")
     options = _native.LoadOptions()
     if format is not None:
-        options.set_format(format)
+        options.set_format(str(format))
     options.set_graph(
         choice("weights", weights, (None, "abs", "real", "imag", "unit")),
         choice("duplicates", duplicates, ("min", "sum")),

@@ -1,15 +1,14 @@
 """Compressed files and archives, by Python's own modules, so that a wheel needs no libarchive."""
 
-import bz2
-import gzip
 import importlib
-import lzma
 import shutil
 import subprocess
+import sys
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -17,13 +16,26 @@ from . import _native
 from ._errors import InputError, ResourceError
 
 _PACKED_SUFFIXES = {".gz", ".bz2", ".xz", ".zst", ".zstd", ".zip", ".tar", ".tgz"}
-_DAMAGE = (EOFError, gzip.BadGzipFile, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
 _MOST_LAYERS = 4  # an archive can hold itself
 
 
 def _copy(opened: Any, to: Path) -> None:  # noqa: ANN401
     with opened as source, to.open("wb") as target:
         shutil.copyfileobj(source, target, 1 << 20)
+
+
+def _damage() -> tuple[type[Exception], ...]:
+    """What the modules raise on damaged data."""
+    lzma = [sys.modules["lzma"].LZMAError] if sys.modules.get("lzma") else []
+    return EOFError, OSError, tarfile.TarError, zipfile.BadZipFile, zlib.error, *lzma
+
+
+def _unpack_with(module: str, path: Path, to: Path) -> None:
+    try:  # a Python that was built from source often lacks bz2 or lzma
+        codec = importlib.import_module(module)
+    except ImportError:
+        raise ResourceError(f"{path}: this Python has no {module} module; unpack the file first") from None
+    _copy(codec.open(path), to)
 
 
 def _unpack_zstd(path: Path, to: Path) -> None:
@@ -45,9 +57,9 @@ def _unpack_zstd(path: Path, to: Path) -> None:
 
 
 _FILTERS: dict[tuple[bytes, ...], Callable[[Path, Path], None]] = {
-    (b"\x1f\x8b\x08",): lambda path, to: _copy(gzip.open(path), to),  # noqa: SIM115
-    tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): lambda path, to: _copy(bz2.open(path), to),  # noqa: SIM115
-    (b"\xfd7zXZ\x00",): lambda path, to: _copy(lzma.open(path), to),  # noqa: SIM115
+    (b"\x1f\x8b\x08",): partial(_unpack_with, "gzip"),
+    tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): partial(_unpack_with, "bz2"),
+    (b"\xfd7zXZ\x00",): partial(_unpack_with, "lzma"),
     (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"): _unpack_zstd,
 }
 
@@ -96,7 +108,13 @@ def _unpack_layer(path: Path, to: Path, member: str | None) -> str | None:
     if head.startswith(b"PK\x03\x04"):
         with zipfile.ZipFile(path) as zipped:
             name = _choose([entry.filename for entry in zipped.infolist() if not entry.is_dir()], member)
-            _copy(zipped.open(name), to)
+            try:
+                opened = zipped.open(name)
+            except RuntimeError:
+                raise InputError(
+                    f"{name!r} is encrypted, or packed by a method that Python lacks; unpack it first"
+                ) from None
+            _copy(opened, to)
             return name
     if head[257:263] in (b"ustar\x00", b"ustar "):
         with tarfile.open(path, "r:") as tar:
@@ -116,7 +134,7 @@ def unpack(path: Path, member: str | None, folder: Path) -> Path:
             taken = _unpack_layer(inner, folder / str(layer), None if in_archive else member)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
-        except (*_DAMAGE, OSError) as error:
+        except _damage() as error:
             if getattr(error, "errno", None) is not None:  # bz2 reports damage as a bare OSError
                 raise
             raise InputError(f"{path}: it is truncated or damaged ({error}); fetch it again") from None

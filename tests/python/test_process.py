@@ -64,5 +64,10 @@ print(os.wait()[1], numpy.array_equal(brushfire.bfs(graph, 0).distances, before)
 
 
 def test_importing_needs_only_numpy() -> None:
-    script = "import sys, brushfire; print({'scipy', 'networkx', 'torch', 'cupy'} & set(sys.modules))"
+    script = """
+import sys
+sys.modules.update(_bz2=None, _lzma=None)  # as in many a Python built from source
+import brushfire
+print({'scipy', 'networkx', 'torch', 'cupy'} & set(sys.modules))
+"""
     assert run_python(script) == "set()\n"

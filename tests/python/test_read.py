@@ -7,6 +7,7 @@ import lzma
 import os
 import shutil
 import subprocess
+import sys
 import tarfile
 import threading
 import zipfile
@@ -99,12 +100,30 @@ def test_finds_the_graph_in_an_archive(tmp_path: Path, kind: str) -> None:
         read(rivals)
 
 
+@pytest.mark.parametrize(("field", "value"), [(8, 1), (10, 9)], ids=["encrypted", "deflate64"])
+def test_a_zip_that_python_cannot_open_is_an_input_error(tmp_path: Path, field: int, value: int) -> None:
+    with zipfile.ZipFile(path := tmp_path / "roads.zip", "w") as packed:
+        packed.writestr("roads.gr", DIMACS)
+    content = bytearray(path.read_bytes())
+    content[content.index(b"PK\x01\x02") + field] = value
+    with pytest.raises(InputError, match=r"roads\.zip: 'roads\.gr' .* unpack it first"):
+        read(written(path, bytes(content)))
+
+
+def test_a_python_without_lzma_says_so(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    path = written(tmp_path / "roads.gr.xz", lzma.compress(DIMACS))
+    monkeypatch.setitem(sys.modules, "lzma", None)
+    with pytest.raises(brushfire.ResourceError, match="no lzma module"):
+        read(path)
+
+
 def test_options_shape_the_graph(tmp_path: Path) -> None:
     path = written(tmp_path / "trips.csv", b"km;to;from\n-1,5;b;a\n2;b;a\n0;c;b\n")
     columns: dict[str, Any] = dict(source_column="from", target_column=2, weight_column="km", decimal="comma")
     assert sssp(read(path, **columns), "a").distance("c") == -1.5
     assert sssp(read(path, weights="abs", reverse=True, **columns), "c").distance("a") == 1.5
-    assert sssp(read(path, duplicates="sum", separator=";", header=1, **columns), "a").distance("b") == 0.5
+    summed = read(path, duplicates="sum", separator=";", header=np.int64(1), **columns)
+    assert sssp(summed, "a").distance("b") == 0.5
     assert read(path, drop_zeros=True, undirected=True, **columns).arcs == 2
     assert read(written(tmp_path / "roads.txt", DIMACS), format="dimacs").arcs == 2
 
