@@ -44,6 +44,11 @@ __all__ = [
 # A forked child would otherwise wait for ever for OpenMP threads that it does not have.
 os.register_at_fork(before=_native.release_threads)
 
+
+def __dir__() -> list[str]:
+    return list({*__all__, *(name for name in globals() if name.startswith("__") or name == "csgraph")})
+
+
 if TYPE_CHECKING:
     from . import csgraph as csgraph
 else:

@@ -38,6 +38,10 @@ __all__ = ["NegativeCycleError", "bellman_ford", "dijkstra", "johnson", "shortes
 __all__ += [name for name in scipy.sparse.csgraph.__all__ if name not in __all__]
 
 
+def __dir__() -> list[str]:
+    return __all__ + [name for name in globals() if name.startswith("__")]
+
+
 def __getattr__(name: str) -> Any:  # noqa: ANN401
     if name in __all__:
         return getattr(scipy.sparse.csgraph, name)

@@ -144,3 +144,9 @@ def test_every_other_name_is_scipys() -> None:
     assert ours.connected_components is theirs.connected_components
     assert ours.NegativeCycleError is theirs.NegativeCycleError
     assert sorted(ours.__all__) == sorted(theirs.__all__)
+
+
+def test_dir_lists_the_public_names_and_no_others() -> None:
+    for module in (brushfire, ours):
+        listed = {name for name in dir(module) if not name.startswith("__")}
+        assert listed - {"csgraph"} == set(module.__all__) - {"__version__"}
