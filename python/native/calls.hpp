@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gil.hpp"
 #include "graphs.hpp"
-#include "signals.hpp"
 
 #include <brushfire/algorithms/bfs.hpp>
 #include <brushfire/algorithms/components.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gil.hpp"
 #include "graphs.hpp"
-#include "signals.hpp"
 
 #include <brushfire/loaders/load.hpp>
 
@@ -41,7 +41,7 @@ inline nb::object ids_of(const LoadedGraph& loaded) {
 
 inline LoadedGraph load(const nb::bytes& path, LoadOptions options) {
   const std::string name(path.c_str(), path.size());
-  const nb::gil_scoped_release unlocked;
+  const GilRelease unlocked;
   options.progress = [poll = SignalPoll()](std::string_view, std::uint64_t, std::uint64_t) mutable {
     poll();
   };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arrays.hpp"
+#include "gil.hpp"
 #include "ties.hpp"
 #include "tuning.hpp"
 
@@ -13,8 +14,6 @@
 
 // Rows in host or device memory, and the prepared graph.
 namespace brushfire::python {
-
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
 template <class AnyGraph>
 struct Rows {
@@ -29,7 +28,7 @@ nb::class_<Rows<AnyGraph>> bind_rows(nb::module_& module, const char* name) {
   using Self = Rows<AnyGraph>;
   const auto view = [](Self* self, const Input& offsets, const Input& targets,
                        const std::optional<Input>& weights, bool symmetric) {
-    const nb::gil_scoped_release unlocked;
+    const GilRelease unlocked;
     new (self) Self{{borrow_offsets(offsets), borrow<Vertex>(targets), borrow_weights(weights),
                      symmetric ? Symmetry::kUndirected : Symmetry::kDirected},
                     weights && is_real(*weights)};

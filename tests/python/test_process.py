@@ -63,6 +63,23 @@ print(os.wait()[1], numpy.array_equal(brushfire.bfs(graph, 0).distances, before)
     assert run_python(script) == "0 True\n"
 
 
+def test_python_exits_cleanly_while_daemon_threads_are_in_calls() -> None:
+    script = """
+import functools, sys, threading, time, brushfire
+graph = brushfire.Graph.from_edges([0, 1], [1, 0])
+def repeat(steps):
+    while True:
+        brushfire.walk(graph, 0, steps=steps)
+for steps in (10**5, 10**12):
+    threading.Thread(target=repeat, args=(steps,), daemon=True).start()
+time.sleep(0.05)
+class SlowExit:
+    __del__ = staticmethod(functools.partial(time.sleep, 0.2))
+sys.slow_exit = SlowExit()
+"""
+    assert run_python(script) == ""
+
+
 def test_importing_needs_only_numpy() -> None:
     script = """
 import sys
