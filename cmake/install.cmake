@@ -19,27 +19,35 @@ function(brushfire_libraries_under result folder)
   set(${result} "${${result}}" PARENT_SCOPE)
 endfunction()
 
-# brushfire_install_layers(SET [FOLDERS ...] [TARGETS ...]) exports brushfire_NAME as brushfire::NAME.
+# brushfire_install_layers(SET [FOLDERS ...] [TARGETS ...] [OPTIONS ...]) exports brushfire_NAME as
+# brushfire::NAME. OPTIONS go to each install().
 # The validators stay behind, since they would make every user need Boost.
 function(brushfire_install_layers set)
-  cmake_parse_arguments(PARSE_ARGV 1 layers "" "" "FOLDERS;TARGETS")
+  cmake_parse_arguments(PARSE_ARGV 1 layers "" "" "FOLDERS;TARGETS;OPTIONS")
   foreach(folder IN LISTS layers_FOLDERS)
     brushfire_libraries_under(layers_TARGETS "${PROJECT_SOURCE_DIR}/${folder}")
-    install(DIRECTORY ${folder} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/brushfire"
-            FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN validator* EXCLUDE)
+    install(DIRECTORY ${folder} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/brushfire" ${layers_OPTIONS}
+            FILES_MATCHING PATTERN *.hpp PATTERN *.cuh
+            PATTERN validator* EXCLUDE PATTERN command EXCLUDE PATTERN tests EXCLUDE)
   endforeach()
   list(FILTER layers_TARGETS EXCLUDE REGEX validator)
   foreach(target IN LISTS layers_TARGETS)
     string(REGEX REPLACE "^brushfire_" "" name ${target})
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   endforeach()
-  install(TARGETS ${layers_TARGETS} EXPORT brushfire-${set} INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-  install(EXPORT brushfire-${set} NAMESPACE brushfire:: DESTINATION "${package_folder}")
+  install(TARGETS ${layers_TARGETS} EXPORT brushfire-${set} ${layers_OPTIONS}
+          INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(EXPORT brushfire-${set} NAMESPACE brushfire:: DESTINATION "${package_folder}" ${layers_OPTIONS})
 endfunction()
 
 brushfire_install_layers(core FOLDERS frontier engine algorithms TARGETS brushfire_brushfire)
 if(TARGET brushfire_loaders)
   brushfire_install_layers(loaders FOLDERS loaders)
+endif()
+# What is tied to one MPI is installed only on request: --component mpi.
+set(on_request COMPONENT mpi EXCLUDE_FROM_ALL)
+if(TARGET brushfire_distributed)
+  brushfire_install_layers(distributed FOLDERS distributed OPTIONS ${on_request})
 endif()
 
 if(BRUSHFIRE_CUDA)
@@ -51,7 +59,7 @@ endif()
 
 configure_package_config_file(cmake/brushfire-config.cmake.in brushfire-config.cmake
                               INSTALL_DESTINATION "${package_folder}")
-write_basic_package_version_file(brushfire-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(brushfire-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/brushfire-config.cmake" "${PROJECT_BINARY_DIR}/brushfire-config-version.cmake"
               cmake/cuda_standard.cmake
         DESTINATION "${package_folder}")
@@ -62,6 +70,5 @@ if(BRUSHFIRE_CLI)
   install(FILES README.md TYPE DOC)
 endif()
 if(TARGET brushfire_mpi_command)
-  # It is tied to one MPI, so it is installed only on request: --component mpi.
-  install(TARGETS brushfire_mpi_command COMPONENT mpi EXCLUDE_FROM_ALL)
+  install(TARGETS brushfire_mpi_command ${on_request})
 endif()

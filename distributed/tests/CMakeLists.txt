@@ -1,9 +1,10 @@
-add_executable(mpi_test load_test.cpp search_test.cpp "${PROJECT_SOURCE_DIR}/tests/engine/graphs.cpp")
+add_executable(mpi_test main.cpp load_test.cpp negative_test.cpp search_test.cpp share_test.cpp validator_test.cpp
+                        "${PROJECT_SOURCE_DIR}/tests/engine/graphs.cpp")
 target_include_directories(mpi_test PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_compile_definitions(mpi_test PRIVATE BRUSHFIRE_SHARED="${PROJECT_SOURCE_DIR}/../shared")
 target_compile_options(mpi_test PRIVATE -O0) # assertions take long to optimise
 find_package(GTest CONFIG REQUIRED)
-target_link_libraries(mpi_test PRIVATE brushfire_distributed GTest::gtest)
+target_link_libraries(mpi_test PRIVATE brushfire_distributed_validator GTest::gtest)
 
 # Four ranks must get by on any machine: on fewer cores, as root, and in a container.
 set(crowded
@@ -29,3 +30,13 @@ foreach(name OutputsMatchThoseOfOneProcess NegativeWeightsAreTakenAsInOneProcess
   mpi_test(${name} "${CMAKE_CURRENT_SOURCE_DIR}/command_test.sh"
            $<TARGET_FILE:brushfire_command> $<TARGET_FILE:brushfire_mpi_command> "${MPIEXEC_EXECUTABLE}" ${name})
 endforeach()
+
+if(BRUSHFIRE_INSTALL)
+  mpi_test(ExampleBuildsAgainstAnInstalledCopy "${CMAKE_COMMAND}" -E env "CXX=${CMAKE_CXX_COMPILER}"
+           "CXXFLAGS=${CMAKE_CXX_FLAGS}" "${CMAKE_CURRENT_SOURCE_DIR}/installed.sh" "${PROJECT_BINARY_DIR}"
+           "${MPIEXEC_EXECUTABLE}")
+endif()
+
+# Puts the example in compile_commands.json.
+add_executable(ring EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/examples/ranks/ring.cpp")
+target_link_libraries(ring PRIVATE brushfire::distributed)
