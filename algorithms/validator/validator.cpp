@@ -290,7 +290,8 @@ Fault check_cycle(const Question& question, std::span<const Vertex> cycle) {
   const auto sum = static_cast<double>(walk.length);
   if (sum >= rounding) return "the cycle's weights sum to " + spell(walk.length);
   if (!detail::reaches(arcs, question.sources, cycle.front())) return "no source reaches the cycle";
-  const bool quick = static_cast<double>(arcs.count()) * arcs.vertices() <= kQuickRelaxations;
+  // Real distances can be so large that Boost's sums absorb a cycle which is plainly negative.
+  const bool quick = !arcs.real() && static_cast<double>(arcs.count()) * arcs.vertices() <= kQuickRelaxations;
   if ((quick || sum > -rounding) && detail::reference_distances<Length>(arcs, question.sources)) {
     return "Boost.Graph finds no negative cycle";
   }

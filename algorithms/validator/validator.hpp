@@ -48,8 +48,8 @@ std::optional<std::string> find_origin_fault(const Graph& graph, Metric metric,
                                              std::span<const Vertex> origins, const VertexNamer& name = {});
 
 /// The cycle lists each vertex once, in the order of its arcs. They must be real, sum to less than 0, and be
-/// reached from a source. Boost's Bellman-Ford must also find a negative cycle, wherever its V rounds are
-/// quick or rounding leaves the sum in doubt.
+/// reached from a source. Boost's Bellman-Ford must also find a negative cycle, where rounding leaves the sum
+/// in doubt, and with integers wherever its V rounds are quick.
 std::optional<std::string> find_cycle_fault(const Graph& graph, std::span<const Vertex> sources,
                                             std::span<const Vertex> cycle, const VertexNamer& name = {});
 

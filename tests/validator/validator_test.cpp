@@ -238,6 +238,7 @@ TEST(Validator, ChecksANegativeCycle) {
   };
   EXPECT_EQ(judge(downhill(), 4, {5, 4}), "right");
   EXPECT_EQ(judge(make_graph({0, 1}, {0}, Reals{-1e-300}), 0, {0}), "right");
+  EXPECT_EQ(judge(make_graph({0, 1, 2, 3}, {1, 2, 1}, Reals{-1e300, -1, -1}), 0, {1, 2}), "right");
   EXPECT_EQ(judge(downhill(), 0, {4, 5}), "no source reaches the cycle");
   EXPECT_EQ(judge(make_graph({0, 1, 2}, {1, 1}, Reals{kInfinity, -1}), 0, {1}),
             "no source reaches the cycle");
