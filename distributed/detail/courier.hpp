@@ -149,15 +149,16 @@ class Courier final : public Exchange {
   void swap_frontier(const Scratch& arrays, typename Into::Key settled_below, const Into& into,
                      List<Vertex>& frontier, Tally& tally) {
     const bool weighted = workspace_.terms().weighted;
-    const Starts buckets = split(arrays, frontier.size, settled_below);
+    // Only a GPU lists settled ghosts again, and keeps a frontier's marks between rounds.
+    const bool on_gpu = workspace_.prepared().backend == Backend::kGpu;
+    const Starts buckets = split(arrays, frontier.size, on_gpu ? settled_below : 0);
     tally[Tally::kVertices] = frontier.size = buckets[1];
     tally[Tally::kBehindVertices] -= buckets.back() - buckets.end()[-2];
     machine_.each(frontier.size, KeepRows<typename Into::Key>{arrays.queues.out, frontier.items,
                                                               weighted ? queued_.data() : nullptr,
                                                               into.labels, settled_below});
-    // Only a GPU keeps a frontier's marks between rounds.
-    const bool marked = weighted && workspace_.prepared().backend == Backend::kGpu;
-    swap_offers(arrays.queues.out, buckets, marked ? arrays.bitmaps.in : nullptr, into, frontier, tally);
+    swap_offers(arrays.queues.out, buckets, weighted && on_gpu ? arrays.bitmaps.in : nullptr, into, frontier,
+                tally);
   }
 
   /// Each piece of a split row is offered the best key of any, so that all are expanded in the same round.

@@ -159,7 +159,7 @@ class Push {
     std::uint64_t arcs = 0;
     for (std::size_t i = share.begin; i < share.end; ++i) {
       const Vertex vertex = job_.scratch.queues.in[i];
-      arcs += job_.graph.out.row(vertex).count;
+      if (vertex < job_.graph.first_ghost) arcs += job_.graph.out.row(vertex).count;
       if constexpr (Rule::kWeighted) {
         if (outlet_ == Outlet::kQueueMarked) store(marks_[vertex / kWordBits], Word{0});
       } else {

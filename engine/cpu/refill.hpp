@@ -18,6 +18,7 @@ Tally refill_from_flags(Job<Rule>& job, const Turn& turn, Flags flags_of) {
   in_parallel(job.graph.vertices / 8, tally, [&](Tally& own) {
     const auto count_arcs = [&](std::uint64_t index) {
       const auto vertex = static_cast<Vertex>(index);
+      if (vertex >= job.graph.first_ghost) return vertex;
       const std::uint32_t arcs = job.graph.out.row(vertex).count;
       own[Tally::kArcs] += arcs;
       if constexpr (Rule::kWeighted) {
@@ -60,12 +61,12 @@ Tally refill_by_weight(Job<Rule>& job, const Turn& turn) {
   return refill_from_flags(job, turn, [&](std::uint64_t word, Tally& own) {
     const bool ghosts = word * kWordBits >= job.graph.first_ghost;  // they have no arcs to put off
     const auto base = static_cast<Key>(ghosts ? turn.window.low : turn.window.base);
-    Key beyond = Rule::kUnreached;
+    Key gap = Rule::kUnreached - high;  // lower keys wrap round to more than this
     const Word flags = flags_where(job.labels, job.graph.vertices, word, [&](Key key) {
-      beyond = std::min(beyond, key < high ? Rule::kUnreached : key);
+      gap = std::min<Key>(gap, key - high);
       return key - base < high - base;
     });
-    lower_field(own, Tally::kBeyond, beyond);
+    lower_field(own, Tally::kBeyond, high + gap);
     return flags;
   });
 }

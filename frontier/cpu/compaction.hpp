@@ -5,6 +5,7 @@
 #include <brushfire/frontier/cpu/team.hpp>
 #include <brushfire/frontier/queue.hpp>
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -31,11 +32,21 @@ void compact(std::uint64_t words, Flags flags_of, ItemAt item_at, const Queue<T>
 /// For `compact`: the flags `test(cell)` over an array.
 template <class Cell, class Test>
 Word flags_where(Cell* cells, std::uint64_t count, std::uint64_t word, Test test) {
+  // The loop over a whole word is vectorised only with a table, since SSE2 has no shift that differs by lane.
+  static constexpr auto kBits = [] {
+    std::array<Word, kWordBits> bits{};
+    for (unsigned bit = 0; bit < kWordBits; ++bit) bits[bit] = Word{1} << bit;
+    return bits;
+  }();
   Cell* first = cells + word * kWordBits;
-  const auto size = static_cast<unsigned>(std::min<std::uint64_t>(kWordBits, count - word * kWordBits));
-  Word flags = 0;
-  for (unsigned bit = 0; bit < size; ++bit) flags |= static_cast<Word>(test(first[bit])) << bit;
-  return flags;
+  const auto flags_of = [&](std::size_t size) {
+    Word flags = 0;
+    for (std::size_t bit = 0; bit < size; ++bit)
+      flags |= kBits[bit] & (Word{0} - static_cast<Word>(test(first[bit])));
+    return flags;
+  };
+  const std::uint64_t left = count - word * kWordBits;
+  return left >= kWordBits ? flags_of(kWordBits) : flags_of(left);
 }
 
 }  // namespace brushfire::detail::cpu
