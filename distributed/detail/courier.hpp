@@ -60,6 +60,10 @@ class Courier final : public Exchange {
                            : border_.collect(labels<std::uint32_t>());
   }
 
+  void collect_keys_from(std::uint64_t high) override {
+    workspace_.keys().wide ? collect_waiting(high) : collect_waiting(static_cast<std::uint32_t>(high));
+  }
+
   void spread_keys() override {
     workspace_.keys().wide ? border_.spread(labels<std::uint64_t>())
                            : border_.spread(labels<std::uint32_t>());
@@ -141,6 +145,25 @@ class Courier final : public Exchange {
                                                    into.labels, marks, outbox});
     const Starts incoming = machine_.exchange(layout_.group(), outbox, outgoing, inbox, sizeof(Entry<Key>));
     take(incoming.back(), TakeOffers<Into>{inbox, into}, list, tally);
+  }
+
+  template <class Key>
+  void collect_waiting(Key high) {
+    const Starts& starts = layout_.ghost_starts();
+    const Key* keys = labels<Key>() + layout_.first_ghost();
+    const auto unreached = static_cast<Key>(workspace_.terms().unreached);
+    List<Entry<Key>> offers{static_cast<Entry<Key>*>(outbox_.get()), 0, layout_.ghosts()};
+    Starts outgoing{0};
+    for (std::size_t owner = 0; owner + 1 < starts.size(); ++owner) {
+      const PackWaitingGhosts<Key> pack{keys + starts[owner], homes_.data() + starts[owner], high, unreached};
+      offers.size = machine_.tally(starts[owner + 1] - starts[owner], pack, offers)[Tally::kVertices];
+      outgoing.push_back(offers.size);
+    }
+    auto* inbox = static_cast<Entry<Key>*>(border_.buffer(sizeof(Entry<Key>)));
+    const Starts incoming =
+        machine_.exchange(layout_.group(), offers.items, outgoing, inbox, sizeof(Entry<Key>));
+    machine_.each(incoming.back(), TakeOffers<IntoLabels<Key>>{inbox, {labels<Key>()}});
+    border_.join_pieces(labels<Key>());
   }
 
   /// Trades the ghosts of a frontier for the rows that other ranks reached. `settled_below` is 0 but in a

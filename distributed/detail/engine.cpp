@@ -171,7 +171,7 @@ Terms Engine::agree_on_terms() const {
 /// have made their offers, and those beyond the window are still in the ghosts.
 void Engine::before_pull(const Progress& now, const Scratch& arrays) {
   if (!workspace_->terms().weighted) return exchange_->spread_visited(arrays);
-  if (!now.finishing) exchange_->collect_keys();
+  if (!now.finishing) exchange_->collect_keys_from(now.window.high);
   exchange_->spread_keys();
 }
 

@@ -27,6 +27,8 @@ class Exchange {
   virtual Outcome deliver(const Turn& turn, const Scratch& arrays, const Tally& tally) = 0;
   /// Gives each owner the least key of its ghosts, without touching the frontier.
   virtual void collect_keys() = 0;
+  /// The same for the ghosts whose keys are `high` or more, which are few.
+  virtual void collect_keys_from(std::uint64_t high) = 0;
   /// Gives each ghost its owner's key.
   virtual void spread_keys() = 0;
   /// Gives each ghost its owner's bit of the visited set.

@@ -86,6 +86,32 @@ struct PackOffers {
   }
 };
 
+/// Turns the reached ghosts of one owner into offers, if their keys lie beyond a window.
+template <class Key>
+struct PackWaitingGhosts {
+  const Key* keys;
+  const Vertex* homes;
+  Key high;
+  Key unreached;
+
+  template <class Sink>
+  BRUSHFIRE_HD void operator()(std::uint64_t index, Sink& sink) const {
+    if (keys[index] - high < unreached - high) sink.append({homes[index], keys[index]});
+  }
+};
+
+/// Takes an offer, and leaves the frontier as it is.
+template <class KeyType>
+struct IntoLabels {
+  using Key = KeyType;
+  Key* labels;
+
+  template <class Sink>
+  BRUSHFIRE_HD void operator()(Entry<Key> offer, Sink& sink) const {
+    sink.lower(labels + offer.vertex, offer.key);
+  }
+};
+
 /// Takes an offer by hops. Any offer to a vertex is of the same level.
 struct IntoLevel {
   using Key = std::uint32_t;
