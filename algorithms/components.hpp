@@ -7,6 +7,10 @@
 
 namespace brushfire {
 
+struct ComponentOptions {
+  Poll poll{};
+};
+
 struct ComponentTotals {
   Vertex count = 0;    ///< Of components. A vertex with no arcs is one.
   Vertex largest = 0;  ///< The vertices in the largest.
@@ -17,10 +21,10 @@ struct Components : ComponentTotals {
 };
 
 /// Weakly connected components: an arc joins its ends, whatever its direction and weight.
-Components components(Context& context, const Poll& poll = {});
+Components components(Context& context, const ComponentOptions& options = {});
 
 /// The same, into the caller's memory: on the host or, with the GPU backend, on the device. It is complete
 /// when the call returns. Empty `labels` ask for the totals alone.
-ComponentTotals components(Context& context, std::span<Vertex> labels, const Poll& poll = {});
+ComponentTotals components(Context& context, std::span<Vertex> labels, const ComponentOptions& options = {});
 
 }  // namespace brushfire

@@ -17,7 +17,7 @@ using WalkSink =
 
 struct WalkOptions {
   std::uint64_t walkers = 1;  ///< In all. Walker w starts on `sources[w % sources.size()]`.
-  std::uint64_t steps = 0;    ///< The most that one walker takes.
+  std::uint64_t steps = 0;    ///< The most that one walker takes. With 0 all stay on their sources.
   std::uint64_t seed = 0;
   /// A walker that stands here has arrived, and stops.
   std::optional<Vertex> target{};

@@ -23,7 +23,7 @@ void find_components(const Arguments& arguments) {
   Components found;
   const double ms = placed.run([&](Context& context) {
     ProgressBar bar;
-    found = components(context, bar.ticker("joining"));
+    found = components(context, {.poll = bar.ticker("joining")});
   });
   ComponentsReport report{{placed.setup(), ms}, found.count, found.largest};
   std::optional<std::string> fault;
@@ -32,9 +32,9 @@ void find_components(const Arguments& arguments) {
     report.job.valid = !fault;
   }
   if (output && !fault) {
-    report.job.output_ms =
-        write_by_vertex(*output, "vertex,component\n", loaded.ids,
-                        [&](Vertex vertex, TableText& text) { text.id(loaded.ids, found.labels[vertex]); });
+    report.job.output_ms = write_by_vertex(
+        *output, "vertex,component\n", loaded.ids,
+        [&](Vertex vertex, detail::TableText& text) { text.id(loaded.ids, found.labels[vertex]); });
   }
   conclude(arguments, report, {output.get()}, fault);
 }

@@ -90,7 +90,7 @@ ProgressBar::~ProgressBar() {
   if (drawn_) overwrite_line("", "\r");
 }
 
-Progress ProgressBar::listener() {
+ProgressListener ProgressBar::listener() {
   if (!wanted_) return {};
   return
       [this](std::string_view stage, std::uint64_t done, std::uint64_t total) { draw(stage, done, total); };

@@ -43,7 +43,7 @@ class ProgressBar {
   ~ProgressBar();
 
   /// Valid while the bar lives.
-  Progress listener();
+  ProgressListener listener();
   /// For a job that cannot tell how far it has come: each call shows the time so far.
   std::function<void()> ticker(std::string_view stage);
 

@@ -98,7 +98,7 @@ class DistanceJob {
     prepare_ = {.backend = backend, .hops = hops, .weights = !hops};
     options_.hops = hops;
     options_.max_distance = radius;
-    if (const Progress progress = bar_.listener())
+    if (const ProgressListener progress = bar_.listener())
       options_.progress = [progress](std::size_t done, std::size_t total) {
         progress("searching", done, total);
       };
@@ -186,15 +186,16 @@ class DistanceJob {
   void write(std::span<const Length> distances) {
     const Stopwatch watch;
     if (rows_ == 0) output_->write("source,target,distance\n");
-    write_table(*output_, ',', distances.size(),
-                [&](std::uint64_t begin, std::uint64_t end, TableText& text) {
-                  for (std::uint64_t row = begin; row < end; ++row) {
-                    text.id(graph_.loaded.ids, pairs_[row].source);
-                    text.id(graph_.loaded.ids, pairs_[row].target);
-                    distances[row] == kUnreached<Length> ? text.word("inf") : text.number(distances[row]);
-                    text.end_row();
-                  }
-                });
+    detail::write_table(*output_, ',', distances.size(),
+                        [&](std::uint64_t begin, std::uint64_t end, detail::TableText& text) {
+                          for (std::uint64_t row = begin; row < end; ++row) {
+                            text.id(graph_.loaded.ids, pairs_[row].source);
+                            text.id(graph_.loaded.ids, pairs_[row].target);
+                            distances[row] == kUnreached<Length> ? text.word("inf")
+                                                                 : text.number(distances[row]);
+                            text.end_row();
+                          }
+                        });
     output_ms_ += watch.ms();
   }
 

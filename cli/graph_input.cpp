@@ -22,9 +22,9 @@ char separator_named(const std::string& name) {
                  " is none of space, tab, comma, semicolon, or one of |:/^~&");
 }
 
-TableOptions table_options(const Arguments& arguments) {
+EdgeListOptions table_options(const Arguments& arguments) {
   enum class Decimal { kPoint, kComma };
-  TableOptions table;
+  EdgeListOptions table;
   table.source_column = arguments.text("source-column");
   table.target_column = arguments.text("target-column");
   table.weight_column = arguments.text("weight-column");
@@ -51,15 +51,16 @@ std::filesystem::path place_of(const std::string& path) {
 }  // namespace
 
 std::vector<OptionGroup> with_input_options(std::vector<OptionGroup> groups) {
-  groups.push_back({"Graph",
-                    {{"undirected", "", "Add each arc's mirror"},
-                     {"reverse", "", "Turn each arc round"},
-                     {"bipartite", "", "Join rows 1..M and columns M+1..M+N by each entry"},
-                     {"weights", "abs|real|imag|unit", "How a value becomes a weight"},
-                     {"duplicates", "min|sum", "How parallel arcs merge (default: min)"},
-                     {"drop-zeros", "", "Take a value of 0 for no arc"},
-                     {"format", "NAME", "One of " + detail::join(kFormatNames) + " (default: by extension)"},
-                     {"member", "NAME", "The file to take from an archive"}}});
+  groups.push_back(
+      {"Graph",
+       {{"undirected", "", "Add each arc's mirror"},
+        {"reverse", "", "Turn each arc round"},
+        {"bipartite", "", "Join rows 1..M and columns M+1..M+N by each entry"},
+        {"weights", "abs|real|imag|unit", "How a value becomes a weight"},
+        {"duplicates", "min|sum", "How parallel arcs merge (default: min)"},
+        {"drop-zeros", "", "Take a value of 0 for no arc"},
+        {"format", "NAME", "One of " + detail::join(detail::kFormatNames) + " (default: by extension)"},
+        {"member", "NAME", "The file to take from an archive"}}});
   groups.push_back({"Edge list",
                     {{"source-column", "COLUMN", "A name in the header, or a number from 1"},
                      {"target-column", "COLUMN", "Likewise"},
@@ -82,7 +83,7 @@ LoadOptions load_options(const Arguments& arguments, Purpose purpose) {
   options.undirected = arguments.has("undirected");
   options.reverse = arguments.has("reverse");
   options.bipartite = arguments.has("bipartite");
-  options.table = table_options(arguments);
+  options.edge_list = table_options(arguments);
   return options;
 }
 

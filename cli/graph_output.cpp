@@ -19,7 +19,7 @@ GraphOutput::GraphOutput(const Arguments& arguments, const std::string& path)
   if (path == "-" && json_) throw InputError("the output - and --json cannot share standard output");
   if (arguments.has("output-format")) options_.format = format_named(arguments.text("output-format"));
   options_.transpose = arguments.has("transpose");
-  require_savable(path, options_);
+  detail::require_savable(path, options_);
 }
 
 void GraphOutput::save(const Graph& graph, const VertexIds& ids) {

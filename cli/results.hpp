@@ -37,7 +37,7 @@ template <class AddFields>
 double write_by_vertex(OutputFile& file, std::string_view header, const VertexIds& ids,
                        const AddFields& add_fields) {
   const Stopwatch watch;
-  const auto format = [&](std::uint64_t begin, std::uint64_t end, TableText& text) {
+  const auto format = [&](std::uint64_t begin, std::uint64_t end, detail::TableText& text) {
     for (auto vertex = static_cast<Vertex>(begin); vertex < end; ++vertex) {
       text.id(ids, vertex);
       add_fields(vertex, text);
@@ -46,7 +46,7 @@ double write_by_vertex(OutputFile& file, std::string_view header, const VertexId
   };
   ProgressBar bar({&file});
   file.write(header);
-  write_table(file, ',', ids.size(), format, bar.listener());
+  detail::write_table(file, ',', ids.size(), format, bar.listener());
   return watch.ms();
 }
 

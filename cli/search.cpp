@@ -166,7 +166,7 @@ Searcher::Result Searcher::run(std::span<const Vertex> sources, std::span<const 
 void write_paths(OutputFile& file, const VertexIds& ids, Vertex first, const Distances& distances,
                  std::span<const Vertex> parents, std::span<const Vertex> origins) {
   const auto write = [&]<class Length>(const Array<Length>& array) {
-    const auto format = [&](std::uint64_t begin, std::uint64_t end, TableText& text) {
+    const auto format = [&](std::uint64_t begin, std::uint64_t end, detail::TableText& text) {
       for (std::uint64_t row = begin; row < end; ++row) {
         text.id(ids, static_cast<Vertex>(first + row));
         if (array[row] == kUnreached<Length>) {
@@ -182,7 +182,7 @@ void write_paths(OutputFile& file, const VertexIds& ids, Vertex first, const Dis
       }
     };
     ProgressBar bar({&file});
-    write_table(file, ',', array.size(), format, bar.listener());
+    detail::write_table(file, ',', array.size(), format, bar.listener());
   };
   std::visit(write, distances);
 }

@@ -74,13 +74,13 @@ class WalkWriter {
 
   OutputFile& file_;
   const VertexIds& ids_;
-  TableText text_{','};
+  detail::TableText text_{','};
 };
 
 Walks run_walks(PlacedGraph& placed, std::span<const Vertex> sources, WalkOptions options,
                 OutputFile* walks_file, const VertexIds& ids, double& ms) {
   ProgressBar bar({walks_file});
-  const Progress progress = bar.listener();
+  const ProgressListener progress = bar.listener();
   std::optional<WalkWriter> writer;
   if (walks_file == nullptr) {
     options.poll = bar.ticker("walking");
@@ -132,7 +132,7 @@ void walk_on_graph(const Arguments& arguments) {
   if (output) {
     report.job.output_ms =
         write_by_vertex(*output, "vertex,visits\n", loaded.ids,
-                        [&](Vertex vertex, TableText& text) { text.number(walks.visits[vertex]); });
+                        [&](Vertex vertex, detail::TableText& text) { text.number(walks.visits[vertex]); });
   }
   if (page) page->write(as_html({loaded, coordinates, sources, targets}, report, walks.visits.span()));
   conclude(arguments, report, {output.get(), walks_file.get(), page.get()});

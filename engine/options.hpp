@@ -39,9 +39,10 @@ struct Options {
   bool trace = false;          ///< Record each round.
 
   /// Stop once these are settled. The result is every vertex that is no farther than the farthest of them.
-  /// With negative weights nothing is settled before the end, so they limit nothing.
+  /// With negative weights nothing is settled before the end, so they limit nothing. They are viewed, not
+  /// copied.
   std::span<const Vertex> targets{};
-  /// Leave what is farther than this unreached.
+  /// Leave what is farther than this unreached. With negative weights a route may pass beyond it.
   std::variant<std::monostate, std::int64_t, double> max_distance{};
 
   // The strategies are for study: the defaults are the fastest, and no choice changes a distance.

@@ -7,7 +7,7 @@
 #include <string>
 #include <variant>
 
-namespace brushfire {
+namespace brushfire::detail {
 
 /// Some consecutive rows of a .bfg file, as views of the mapped file.
 struct BfgRows {
@@ -28,4 +28,4 @@ BfgRows read_bfg_rows(const std::string& path, std::uint64_t first, std::uint64_
 /// The first id where ids are consecutive, and otherwise all of them, as a view of the mapped file.
 std::variant<std::int64_t, VertexIds> read_bfg_ids(const std::string& path);
 
-}  // namespace brushfire
+}  // namespace brushfire::detail

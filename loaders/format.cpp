@@ -13,8 +13,8 @@ std::optional<Format> find_format(std::string_view word) {
       {"mm", Format::kMatrixMarket},   {"gr", Format::kDimacs},    {"graph", Format::kMetis},
       {"edgelist", Format::kEdgeList}, {"el", Format::kEdgeList},  {"wel", Format::kEdgeList},
       {"csv", Format::kEdgeList},      {"tsv", Format::kEdgeList}, {"txt", Format::kEdgeList}};
-  for (std::size_t i = 0; i < kFormatNames.size(); ++i) {
-    if (kFormatNames.at(i) == word) return static_cast<Format>(i);
+  for (std::size_t i = 0; i < detail::kFormatNames.size(); ++i) {
+    if (detail::kFormatNames.at(i) == word) return static_cast<Format>(i);
   }
   for (const auto& [extension, format] : kExtensions) {
     if (extension == word) return format;
@@ -35,7 +35,7 @@ bool detail::has_packed_extension(std::string_view path) {
 
 Format format_named(std::string_view name) {
   if (const auto format = find_format(detail::lower_case(name))) return *format;
-  detail::refuse(detail::quote(name), " is no format; choose from ", detail::join(kFormatNames));
+  detail::refuse(detail::quote(name), " is no format; choose from ", detail::join(detail::kFormatNames));
 }
 
 Format format_of_path(std::string_view path) {

@@ -8,13 +8,18 @@ namespace brushfire {
 
 enum class Format { kMatrixMarket, kEdgeList, kDimacs, kMetis, kGap, kGapWeighted, kBfg };
 
+namespace detail {
 /// What `--format` calls each format, in the order of the enumeration.
 inline constexpr std::array<std::string_view, 7> kFormatNames{"mtx", "edges", "dimacs", "metis",
                                                               "sg",  "wsg",   "bfg"};
+}  // namespace detail
 
-constexpr std::string_view name(Format format) { return kFormatNames.at(static_cast<std::size_t>(format)); }
+/// What `--format` calls it.
+constexpr std::string_view name(Format format) {
+  return detail::kFormatNames.at(static_cast<std::size_t>(format));
+}
 
-/// Takes a name above, or a format's usual extension. Throws InputError on any other.
+/// Takes such a name, or a format's usual extension. Throws InputError on any other.
 Format format_named(std::string_view name);
 
 /// The format that a path's extension stands for, looking past .gz and the like. Unknown means an edge list.

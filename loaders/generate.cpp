@@ -63,8 +63,8 @@ Graph generate(std::uint64_t vertices, std::uint64_t edges, const GenerateOption
 template <class DrawEdge>
 Graph generate_randomly(std::uint64_t vertices, std::uint64_t edge_factor, const GenerateOptions& options,
                         DrawEdge draw_edge) {
-  if (edge_factor > kMaxEntries / vertices)
-    refuse("the edge factor ", edge_factor, " passes the limit of ", kMaxEntries, " arcs");
+  if (edge_factor > detail::kMaxEntries / vertices)
+    refuse("the edge factor ", edge_factor, " passes the limit of ", detail::kMaxEntries, " arcs");
   return generate(vertices, vertices * edge_factor, options, [&](std::uint64_t index) {
     Random random(options.seed, index);
     Edge edge;

@@ -17,7 +17,7 @@ Format format_of_input(const Input& input, const std::string& path, const LoadOp
   return format_of_path(input.member().empty() ? path : input.member());
 }
 
-bool is_set(const TableOptions& table) {
+bool is_set(const EdgeListOptions& table) {
   return !table.source_column.empty() || !table.target_column.empty() || !table.weight_column.empty() ||
          table.separator || table.decimal_mark || table.header_line || table.text_ids;
 }
@@ -47,7 +47,7 @@ LoadedGraph read(Input& input, Reading reading, const LoadOptions& options) {
 
 Format detail::choose_format(const Input& input, const std::string& path, const LoadOptions& options) {
   const Format format = format_of_input(input, path, options);
-  if (format != Format::kEdgeList && is_set(options.table))
+  if (format != Format::kEdgeList && is_set(options.edge_list))
     refuse("its format is ", name(format), ", so the options for edge lists do not apply");
   return format;
 }

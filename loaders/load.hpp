@@ -27,29 +27,29 @@ enum class WeightRule { kAsGiven, kAbs, kReal, kImag, kUnit };
 enum class Duplicates { kMin, kSum };
 
 /// How to read an edge list. What is left unset is worked out from the first rows.
-struct TableOptions {
+struct EdgeListOptions {
   /// Each a name in the header, or a number from 1. The weight column may be "none".
-  std::string source_column, target_column, weight_column;
-  std::optional<char> separator;             ///< A space stands for any run of blanks.
-  std::optional<char> decimal_mark;          ///< A point or a comma.
-  std::optional<std::uint64_t> header_line;  ///< From 1, or 0 for no header.
-  bool text_ids = false;                     ///< Keep ids as text even if all are numbers.
+  std::string source_column{}, target_column{}, weight_column{};
+  std::optional<char> separator{};             ///< A space stands for any run of blanks.
+  std::optional<char> decimal_mark{};          ///< A point or a comma.
+  std::optional<std::uint64_t> header_line{};  ///< From 1, or 0 for no header.
+  bool text_ids = false;                       ///< Keep ids as text even if all are numbers.
 };
 
 struct LoadOptions {
   Purpose purpose = Purpose::kCopy;
-  std::optional<Format> format;
-  std::string member;  ///< The file to take from an archive.
+  std::optional<Format> format{};
+  std::string member{};  ///< The file to take from an archive.
   WeightRule weights = WeightRule::kAsGiven;
   Duplicates duplicates = Duplicates::kMin;
   bool drop_zeros = false;
   bool undirected = false;
   bool reverse = false;
   bool bipartite = false;
-  TableOptions table;
+  EdgeListOptions edge_list{};
   /// Memory that the caller will need for each vertex. A graph that leaves no room for it is not built.
   std::uint64_t spare_bytes_per_vertex = 0;
-  Progress progress;
+  ProgressListener progress{};
 };
 
 /// The kind of values in a file.

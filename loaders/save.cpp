@@ -30,7 +30,7 @@ std::vector<std::string> list_losses(const Graph& graph, const VertexIds& ids, F
     return losses;
   }
   const int first = format == Format::kMatrixMarket ? 1 : 0;
-  if (!ids.count_from(first) && ids.size() > 0) {
+  if (!ids.are_consecutive_from(first) && ids.size() > 0) {
     losses.push_back(concat("the ids (", ids.describe(), ") are replaced by numbers from ", first,
                             ", in the same order; .bfg and edge lists keep them"));
   }
@@ -41,7 +41,7 @@ std::vector<std::string> list_losses(const Graph& graph, const VertexIds& ids, F
 
 }  // namespace
 
-void require_savable(const std::string& path, const SaveOptions& options) {
+void detail::require_savable(const std::string& path, const SaveOptions& options) {
   const Format format = options.format.value_or(format_of_path(path));
   if (detail::has_packed_extension(path))
     detail::refuse(path, ": compressed files are not written; write a plain one and compress that");
@@ -54,7 +54,7 @@ void require_savable(const std::string& path, const SaveOptions& options) {
 
 std::vector<std::string> save_graph(const Graph& graph, const VertexIds& ids, OutputFile& file,
                                     const SaveOptions& options) {
-  require_savable(file.path(), options);
+  detail::require_savable(file.path(), options);
   if (ids.size() != graph.vertices())
     detail::refuse(ids.size(), " ids do not match ", graph.vertices(), " vertices");
   const Format format = options.format.value_or(format_of_path(file.path()));
@@ -72,6 +72,14 @@ std::vector<std::string> save_graph(const Graph& graph, const VertexIds& ids, Ou
       detail::write_gap(graph, format == Format::kGapWeighted, file, options.progress);
   }
   return list_losses(graph, ids, format);
+}
+
+std::vector<std::string> save_graph(const Graph& graph, const VertexIds& ids, const std::string& path,
+                                    const SaveOptions& options) {
+  OutputFile file(path);
+  std::vector<std::string> losses = save_graph(graph, ids, file, options);
+  file.commit();
+  return losses;
 }
 
 }  // namespace brushfire

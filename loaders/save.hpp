@@ -13,18 +13,23 @@
 namespace brushfire {
 
 struct SaveOptions {
-  std::optional<Format> format;  ///< By default, from the file's extension.
-  bool transpose = false;        ///< In a .bfg file, also store a directed graph's transpose.
-  Progress progress;
+  std::optional<Format> format{};  ///< By default, from the file's extension.
+  bool transpose = false;          ///< In a .bfg file, also store a directed graph's transpose.
+  ProgressListener progress{};
 };
 
+/// Writes a file that appears whole or not at all. Returns a warning for each thing that the format loses.
+std::vector<std::string> save_graph(const Graph& graph, const VertexIds& ids, const std::string& path,
+                                    const SaveOptions& options = {});
+
+/// The same, but the commit is left to the caller.
+std::vector<std::string> save_graph(const Graph& graph, const VertexIds& ids, OutputFile& file,
+                                    const SaveOptions& options = {});
+
+namespace detail {
 /// Throws InputError unless a graph can be written to `path` with these options. It saves loading one in
 /// vain.
 void require_savable(const std::string& path, const SaveOptions& options);
-
-/// Writes the graph, and leaves the commit to the caller. Returns a warning for each thing that the format
-/// loses.
-std::vector<std::string> save_graph(const Graph& graph, const VertexIds& ids, OutputFile& file,
-                                    const SaveOptions& options = {});
+}  // namespace detail
 
 }  // namespace brushfire

@@ -6,7 +6,7 @@
 #include <atomic>
 #include <exception>
 
-namespace brushfire {
+namespace brushfire::detail {
 
 void TableText::real(double value) {
   char* const start = room_for(kLongestNumber);
@@ -17,7 +17,7 @@ void TableText::real(double value) {
 }
 
 void TableText::text(std::string_view text) {
-  const bool guarded = separator_ != ' ' && detail::needs_formula_guard(text);
+  const bool guarded = separator_ != ' ' && needs_formula_guard(text);
   // Whatever any reader might take for a separator, padding or a comment.
   const auto is_special = [&](char c) {
     return c == separator_ || c == '"' || c == ',' || c == ';' || c == '|' || (c & 0xe0) == 0;
@@ -45,9 +45,9 @@ void TableText::id(const VertexIds& ids, Vertex vertex) {
 
 void write_table(OutputFile& file, char separator, std::uint64_t items,
                  const std::function<void(std::uint64_t, std::uint64_t, TableText&)>& format,
-                 const Progress& progress) {
+                 const ProgressListener& progress) {
   constexpr std::uint64_t kItemsPerWrite = std::uint64_t{1} << 15;
-  const std::uint64_t writes = detail::divide_up(items, kItemsPerWrite);
+  const std::uint64_t writes = divide_up(items, kItemsPerWrite);
   std::atomic<bool> failed = false;
   std::exception_ptr failure;
   const auto attempt = [&](const auto& step) {
@@ -75,4 +75,4 @@ void write_table(OutputFile& file, char separator, std::uint64_t items,
   if (failure) std::rethrow_exception(failure);
 }
 
-}  // namespace brushfire
+}  // namespace brushfire::detail

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-namespace brushfire {
+namespace brushfire::detail {
 
 /// Rows of delimited text in the making.
 class TableText {
@@ -67,6 +67,6 @@ class TableText {
 /// items.
 void write_table(OutputFile& file, char separator, std::uint64_t items,
                  const std::function<void(std::uint64_t, std::uint64_t, TableText&)>& format,
-                 const Progress& progress = {});
+                 const ProgressListener& progress = {});
 
-}  // namespace brushfire
+}  // namespace brushfire::detail

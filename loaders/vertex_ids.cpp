@@ -51,7 +51,7 @@ std::optional<Vertex> VertexIds::find(std::string_view id) const {
   return low < size() && (*this)[low] == wanted ? std::optional(low) : std::nullopt;
 }
 
-bool VertexIds::count_from(std::int64_t first) const {
+bool VertexIds::are_consecutive_from(std::int64_t first) const {
   const auto* range = std::get_if<Consecutive>(&storage_);
   return range != nullptr && range->first == first;
 }

@@ -40,7 +40,7 @@ class VertexIds {
   [[nodiscard]] std::optional<Vertex> find(std::string_view id) const;
 
   [[nodiscard]] bool are_text() const { return std::holds_alternative<Texts>(storage_); }
-  [[nodiscard]] bool count_from(std::int64_t first) const;
+  [[nodiscard]] bool are_consecutive_from(std::int64_t first) const;
   /// Such as "from 1 to 34", for people.
   [[nodiscard]] std::string describe() const;
   [[nodiscard]] const Storage& storage() const { return storage_; }

@@ -121,7 +121,7 @@ class CpuLabeller {
 }  // namespace
 }  // namespace detail::forests
 
-ComponentTotals components(Context& context, std::span<Vertex> labels, const Poll& poll) {
+ComponentTotals components(Context& context, std::span<Vertex> labels, const ComponentOptions& options) {
   const detail::Prepared& graph = context.graph().detail();
   const Vertex vertices = graph.view.vertices;
   if (!labels.empty() && labels.size() != vertices) {
@@ -131,17 +131,17 @@ ComponentTotals components(Context& context, std::span<Vertex> labels, const Pol
   if (vertices == 0) return {};
 #ifdef BRUSHFIRE_COMPONENTS_ON_GPU
   if (graph.backend == Backend::kGpu) {
-    if (poll) poll();  // once is enough for a job of milliseconds
+    if (options.poll) options.poll();  // once is enough for a job of milliseconds
     return detail::forests::label_on_gpu(context, labels);
   }
 #endif
   const Array<Vertex> parents = labels.empty() ? Array<Vertex>(vertices) : Array<Vertex>(labels);
-  return detail::forests::CpuLabeller(graph, parents.data(), poll).run();
+  return detail::forests::CpuLabeller(graph, parents.data(), options.poll).run();
 }
 
-Components components(Context& context, const Poll& poll) {
+Components components(Context& context, const ComponentOptions& options) {
   const Array<Vertex> labels(context.graph().vertices());
-  return {components(context, labels.span(), poll), labels};
+  return {components(context, labels.span(), options), labels};
 }
 
 }  // namespace brushfire

@@ -52,7 +52,7 @@ Summary summarize_blocks(const Layout& layout, const Array<T>& owned) {
   return DistanceTally<T>::summary_of(layout.group().template concatenate<DistanceTally<T>>(blocks));
 }
 
-void write_id(TableText& text, const distributed::Ids& ids, GlobalVertex vertex) {
+void write_id(detail::TableText& text, const distributed::Ids& ids, GlobalVertex vertex) {
   if (const auto* table = std::get_if<VertexIds>(&ids)) return text.id(*table, static_cast<Vertex>(vertex));
   text.number(std::get<std::int64_t>(ids) + static_cast<std::int64_t>(vertex));
 }
@@ -133,15 +133,17 @@ void write_paths(OutputFile* file, const distributed::LoadedGraph& loaded, const
     std::vector<std::vector<GlobalVertex>> columns{fetch(parents.data())};
     if (origins) columns.push_back(fetch(origins->data()));
     if (file == nullptr) return;
-    write_table(*file, ',', lengths.size(), [&](std::uint64_t begin, std::uint64_t end, TableText& text) {
-      for (std::uint64_t row = begin; row < end; ++row) {
-        const bool reached = lengths[row] != kUnreached<T>;
-        write_id(text, loaded.ids, first + row);
-        reached ? text.number(lengths[row]) : text.word("inf");
-        for (const auto& column : columns) reached ? write_id(text, loaded.ids, column[row]) : text.word("");
-        text.end_row();
-      }
-    });
+    detail::write_table(*file, ',', lengths.size(),
+                        [&](std::uint64_t begin, std::uint64_t end, detail::TableText& text) {
+                          for (std::uint64_t row = begin; row < end; ++row) {
+                            const bool reached = lengths[row] != kUnreached<T>;
+                            write_id(text, loaded.ids, first + row);
+                            reached ? text.number(lengths[row]) : text.word("inf");
+                            for (const auto& column : columns)
+                              reached ? write_id(text, loaded.ids, column[row]) : text.word("");
+                            text.end_row();
+                          }
+                        });
   };
   if (file != nullptr) file->write(origins ? "vertex,distance,parent,source\n" : kPathsHeader);
   for (GlobalVertex first = 0; first < layout.vertices(); first += kPieceRows)

@@ -30,10 +30,9 @@ class Folder {
   }
 
   std::string save(const std::string& name, const Graph& graph, const VertexIds& ids) {
-    OutputFile file(scratch_.path("own-" + name));
-    save_graph(graph, ids, file);
-    file.commit();
-    return write(name, read_file(file.path()));
+    const std::string path = scratch_.path("own-" + name);
+    save_graph(graph, ids, path);
+    return write(name, read_file(path));
   }
 
  private:
@@ -122,8 +121,9 @@ TEST(Load, SharesAnySpellingOfMatrixMarketAndNamesTheLineOfAFault) {
       banner + "coordinate real general\n2 3 1\n1 2 1\n",
       banner + "coordinate real general\n2 3 2\n1 2 1\n" + comments + "2 x 1\n",
       banner + "coordinate real general\n2 3 2\n1 2 1\n" + comments,
-      banner + "coordinate real general\n2 2 1\n%" + std::string(kMaxLineBytes * 3 / 2, 'c') + "\n1 2 1\n",
-      banner + "coordinate real general\n2 2 1\n1 2" + std::string(kMaxLineBytes * 3, ' ') + "1\n"};
+      banner + "coordinate real general\n2 2 1\n%" + std::string(detail::kMaxLineBytes * 3 / 2, 'c') +
+          "\n1 2 1\n",
+      banner + "coordinate real general\n2 2 1\n1 2" + std::string(detail::kMaxLineBytes * 3, ' ') + "1\n"};
   for_each_team([&](const Team& team) {
     Folder folder(team);
     for (const std::string& text : texts)
@@ -200,7 +200,7 @@ TEST(Load, RefusesOptionsForEdgeListsAsOneProcessDoes) {
   for_each_team([](const Team& team) {
     Folder folder(team);
     LoadOptions options;
-    options.table.text_ids = true;
+    options.edge_list.text_ids = true;
     expect_as_one_process(
         team, folder.write("graph.mtx", "%%MatrixMarket matrix array real general\n1 1\n1\n"), options);
   });

@@ -140,7 +140,7 @@ class RowBuilder {
     }
   }
 
-  Graph build(Symmetry symmetry, const Progress& progress) {
+  Graph build(Symmetry symmetry, const ProgressListener& progress) {
     const std::uint64_t listed = targets_.size();
     for (std::size_t first = 0, last = 0; first < list_.bands(); first = last) {
       const std::uint64_t goal =

@@ -11,8 +11,7 @@
 #include <limits>
 #include <mutex>
 
-namespace brushfire {
-namespace detail {
+namespace brushfire::detail {
 namespace {
 
 using IdType = BfgHeader::IdType;
@@ -48,7 +47,7 @@ class BfgFile {
       : header(parse_header(input.head())), layout(header), bytes_(input.whole(layout.file_bytes()).map()) {}
 
   /// Checks the blocks that hold these bytes of the body.
-  void verify(std::uint64_t begin, std::uint64_t end, const Progress& progress = {}) const {
+  void verify(std::uint64_t begin, std::uint64_t end, const ProgressListener& progress = {}) const {
     constexpr std::uint64_t kBlocksPerTask = 32;
     if (begin == end) return;
     const std::uint64_t first = begin / kBfgBlockBytes;
@@ -200,26 +199,24 @@ LoadedGraph read_bfg(Input& input, Reading reading, const LoadOptions& options) 
   return reshape(view_whole(input, std::move(reading), options), true, options);
 }
 
-}  // namespace detail
-
 BfgRows read_bfg_rows(const std::string& path, std::uint64_t first, std::uint64_t count,
                       bool transposed) try {
-  detail::Input input(path, "", {});
-  return detail::view_rows(detail::BfgFile(input), first, count, transposed);
+  Input input(path, "", {});
+  return view_rows(BfgFile(input), first, count, transposed);
 } catch (const InputError& error) {
   throw InputError(path + ": " + error.what());
 }
 
 std::variant<std::int64_t, VertexIds> read_bfg_ids(const std::string& path) try {
-  detail::Input input(path, "", {});
-  const detail::BfgFile file(input);
-  if (file.header.id_type == detail::IdType::kConsecutive) return file.header.first_id;
+  Input input(path, "", {});
+  const BfgFile file(input);
+  if (file.header.id_type == IdType::kConsecutive) return file.header.first_id;
   if (file.header.vertices > kMaxVertices)
-    detail::refuse("a graph of over ", kMaxVertices, " vertices must have consecutive ids");
+    refuse("a graph of over ", kMaxVertices, " vertices must have consecutive ids");
   file.verify(file.layout.ids, file.layout.body_bytes);
-  return detail::view_ids(file);
+  return view_ids(file);
 } catch (const InputError& error) {
   throw InputError(path + ": " + error.what());
 }
 
-}  // namespace brushfire
+}  // namespace brushfire::detail

@@ -74,7 +74,7 @@ struct Survey {
 /// weight).
 template <class Offset, class Checksum>
 Survey read_arcs(const Part& part, const Array<const Offset>& offsets, Vertex* targets, std::int32_t* weights,
-                 Checksum checksum, const Progress& progress) {
+                 Checksum checksum, const ProgressListener& progress) {
   Survey total;
   std::uint64_t arcs_read = 0;
   std::mutex mutex;

@@ -8,7 +8,7 @@
 
 namespace brushfire::detail {
 
-Input::Input(const std::string& path, const std::string& member, Progress progress)
+Input::Input(const std::string& path, const std::string& member, ProgressListener progress)
     : file_(File::open(path)),
       file_bytes_(file_.size().value_or(0)),
       unpacker_(Unpacker::open(file_, path, member)),

@@ -16,7 +16,7 @@ namespace brushfire::detail {
 /// The unpacked bytes of a file or of standard input.
 class Input {
  public:
-  Input(const std::string& path, const std::string& member, brushfire::Progress progress);
+  Input(const std::string& path, const std::string& member, ProgressListener progress);
   Input(Input&&) = delete;  // the unpacker refers to the file
 
   [[nodiscard]] std::string packing() const { return unpacker_ ? unpacker_->packing() : ""; }
@@ -41,7 +41,7 @@ class Input {
   std::uint64_t file_bytes_;
   std::unique_ptr<Unpacker> unpacker_;
   File copy_;
-  brushfire::Progress progress_;
+  ProgressListener progress_;
   std::string head_;
   std::size_t head_taken_ = 0;
   std::uint64_t bytes_read_ = 0;

@@ -30,7 +30,7 @@ bool are_indexes(const VertexIds& ids) {
 
 Matrix number_free_ids(ArcList arcs, IdTable& table, const Remarks& remarks, const LoadOptions& options,
                        Reading& reading) {
-  auto [ids, mostly_numbers] = renumber(arcs, table, options.table.text_ids);
+  auto [ids, mostly_numbers] = renumber(arcs, table, options.edge_list.text_ids);
   if (const auto& word = remarks[Remark::kOddId]; word && mostly_numbers) {
     reading.warnings.push_back(
         concat("line ", word->line, ": the id ", quote(word->text), " is not a whole number like most ",

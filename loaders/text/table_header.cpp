@@ -22,7 +22,7 @@ std::string role_in(std::string_view name) {
   return role.size() < size && is_one_of(role, {"start", "end", "1", "2", "a", "b"}) ? role + " node" : role;
 }
 
-bool names_a_chosen_column(const SampleRow& row, const TableOptions& options) {
+bool names_a_chosen_column(const SampleRow& row, const EdgeListOptions& options) {
   return std::any_of(row.fields.begin(), row.fields.end(), [&](const std::string& field) {
     return !field.empty() && !parse_exactly<std::size_t>(field) &&
            is_one_of(lower_case(field), {lower_case(options.source_column), lower_case(options.target_column),
@@ -107,7 +107,8 @@ std::optional<std::pair<std::size_t, std::size_t>> find_named_ends(const SampleR
   return std::nullopt;
 }
 
-TableTop find_table_top(const Sample& rows, char separator, const TableOptions& options, Reading& reading) {
+TableTop find_table_top(const Sample& rows, char separator, const EdgeListOptions& options,
+                        Reading& reading) {
   const RowJudge judge(rows);
   std::size_t doubtful = 0;
   while (doubtful < std::min(rows.size(), kMostTopRows) && !judge.is_data(rows[doubtful])) ++doubtful;

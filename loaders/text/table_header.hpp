@@ -20,6 +20,6 @@ struct TableTop {
   bool ends_with_header = false;
 };
 
-TableTop find_table_top(const Sample& rows, char separator, const TableOptions& options, Reading& reading);
+TableTop find_table_top(const Sample& rows, char separator, const EdgeListOptions& options, Reading& reading);
 
 }  // namespace brushfire::detail

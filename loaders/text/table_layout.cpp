@@ -35,7 +35,7 @@ class Table {
   TableLayout lay_out(char separator) {
     layout_.separator = separator;
     choose_ends();
-    const std::string& chosen = options_.table.weight_column;
+    const std::string& chosen = options_.edge_list.weight_column;
     const bool wanted = chosen != "none" && (options_.weights != WeightRule::kUnit || options_.drop_zeros);
     if (wanted) layout_.weight = chosen.empty() ? guess_weight() : find_column(chosen, "--weight-column");
     if (layout_.source == layout_.target || layout_.weight == layout_.source ||
@@ -45,8 +45,8 @@ class Table {
           "and --weight-column");
     }
     if (layout_.weight)
-      layout_.decimal_mark =
-          options_.table.decimal_mark ? *options_.table.decimal_mark : guess_decimal_mark(*layout_.weight);
+      layout_.decimal_mark = options_.edge_list.decimal_mark ? *options_.edge_list.decimal_mark
+                                                             : guess_decimal_mark(*layout_.weight);
     if (wanted) limit_width();
     describe();
     return layout_;
@@ -94,7 +94,7 @@ class Table {
     const auto named = find_named_ends(header_);
     named_ = named.has_value();
     std::tie(layout_.source, layout_.target) = named.value_or(std::pair(first_column_, first_column_ + 1));
-    const TableOptions& table = options_.table;
+    const EdgeListOptions& table = options_.edge_list;
     if (!table.source_column.empty()) layout_.source = find_column(table.source_column, "--source-column");
     if (!table.target_column.empty()) layout_.target = find_column(table.target_column, "--target-column");
   }
@@ -164,7 +164,7 @@ class Table {
     } else if (!layout_.weight && std::max(layout_.source, layout_.target) < third && !is_filled(third)) {
       layout_.width = third;
       layout_.surplus = Surplus::kLateWeight;
-    } else if (layout_.weight && layout_.separator == ',' && !options_.table.decimal_mark) {
+    } else if (layout_.weight && layout_.separator == ',' && !options_.edge_list.decimal_mark) {
       layout_.width = header_.fields.size();
       if (layout_.width == 0 && !rows_.empty()) {
         const auto shorter = [](const SampleRow& a, const SampleRow& b) {
@@ -223,7 +223,7 @@ bool starts_with_spreadsheet_error(std::string_view text) {
 }
 
 TableLayout read_table_layout(TextReader& reader, const LoadOptions& options, Reading& reading) {
-  const TableOptions& table = options.table;
+  const EdgeListOptions& table = options.edge_list;
   const std::uint64_t header_line = table.header_line.value_or(0);
   std::string header_text;
   if (header_line > 0) {

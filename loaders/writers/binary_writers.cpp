@@ -19,7 +19,7 @@ Graph checked_transpose(const Graph& graph) {
   return transpose(graph);
 }
 
-void write_gap_rows(const Graph& graph, bool weighted, OutputFile& file, const Progress& progress) {
+void write_gap_rows(const Graph& graph, bool weighted, OutputFile& file, const ProgressListener& progress) {
   std::vector<std::uint64_t> offsets;
   for (std::size_t row = 0; row <= graph.vertices(); offsets.clear()) {
     while (row <= graph.vertices() && offsets.size() < kRangeItems)
@@ -41,7 +41,7 @@ void write_gap_rows(const Graph& graph, bool weighted, OutputFile& file, const P
 /// Writes the body of a .bfg file, and then the checksums of its blocks.
 class BfgBody {
  public:
-  BfgBody(const BfgHeader& header, std::uint64_t bytes, OutputFile& file, const Progress& progress)
+  BfgBody(const BfgHeader& header, std::uint64_t bytes, OutputFile& file, const ProgressListener& progress)
       : header_(header), bytes_(bytes), file_(file), progress_(progress) {}
 
   /// Arrays must come in the order of their places.
@@ -91,7 +91,7 @@ class BfgBody {
   const BfgHeader& header_;
   std::uint64_t bytes_;
   OutputFile& file_;
-  const Progress& progress_;
+  const ProgressListener& progress_;
   std::string buffer_;
   std::uint64_t flushed_ = 0;
   std::vector<std::uint64_t> checksums_;
@@ -118,7 +118,7 @@ BfgHeader describe_bfg(const Graph& graph, const VertexIds& ids, bool with_trans
 
 }  // namespace
 
-void write_gap(const Graph& graph, bool weighted, OutputFile& file, const Progress& progress) {
+void write_gap(const Graph& graph, bool weighted, OutputFile& file, const ProgressListener& progress) {
   if (graph.vertices() > kMaxGapVertices)
     refuse(file.path(), ": GAP's formats hold at most ", kMaxGapVertices, " vertices; write .bfg");
   with_weights(graph, [&]<class Weight>(const Array<const Weight>&) {
@@ -133,7 +133,7 @@ void write_gap(const Graph& graph, bool weighted, OutputFile& file, const Progre
 }
 
 void write_bfg(const Graph& graph, const VertexIds& ids, bool with_transpose, OutputFile& file,
-               const Progress& progress) {
+               const ProgressListener& progress) {
   const BfgHeader header = describe_bfg(graph, ids, with_transpose);
   const BfgLayout layout(header);
   file.write(bytes_of(&header, 1));

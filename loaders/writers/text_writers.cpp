@@ -13,7 +13,7 @@ bool is_weighted(const Graph& graph) { return !std::holds_alternative<std::monos
 
 /// A row for each arc, or under `lower_only` for each arc on or below the diagonal.
 void write_arcs(const Graph& graph, const VertexIds& ids, bool lower_only, char separator, OutputFile& file,
-                const Progress& progress) {
+                const ProgressListener& progress) {
   const bool weighted = is_weighted(graph);
   const auto format = [&](std::uint64_t begin, std::uint64_t end, TableText& text) {
     for_each_arc(graph, begin, end, [&]<class Weight>(Vertex from, Vertex to, Weight weight) {
@@ -43,7 +43,7 @@ std::uint64_t count_lower_arcs(const Graph& graph) {
 
 }  // namespace
 
-void write_matrix_market(const Graph& graph, OutputFile& file, const Progress& progress) {
+void write_matrix_market(const Graph& graph, OutputFile& file, const ProgressListener& progress) {
   std::string_view field = "pattern";
   with_weights(graph, [&]<class Weight>(const Array<Weight>&) {
     field = std::is_integral_v<Weight> ? "integer" : "real";
@@ -54,7 +54,8 @@ void write_matrix_market(const Graph& graph, OutputFile& file, const Progress& p
   write_arcs(graph, VertexIds::counting_from(1, graph.vertices()), !graph.directed(), ' ', file, progress);
 }
 
-void write_edge_list(const Graph& graph, const VertexIds& ids, OutputFile& file, const Progress& progress) {
+void write_edge_list(const Graph& graph, const VertexIds& ids, OutputFile& file,
+                     const ProgressListener& progress) {
   const std::string extension = extension_of(file.path());
   const char separator = extension == "csv" ? ',' : extension == "tsv" ? '\t' : ' ';
   // Spreadsheets and GAP know no comments, so their files list both directions of an edge.

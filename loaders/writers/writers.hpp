@@ -4,12 +4,12 @@
 
 namespace brushfire::detail {
 
-void write_matrix_market(const Graph& graph, OutputFile& file, const brushfire::Progress& progress);
+void write_matrix_market(const Graph& graph, OutputFile& file, const ProgressListener& progress);
 /// The file's extension picks the dialect.
 void write_edge_list(const Graph& graph, const VertexIds& ids, OutputFile& file,
-                     const brushfire::Progress& progress);
-void write_gap(const Graph& graph, bool weighted, OutputFile& file, const brushfire::Progress& progress);
+                     const ProgressListener& progress);
+void write_gap(const Graph& graph, bool weighted, OutputFile& file, const ProgressListener& progress);
 void write_bfg(const Graph& graph, const VertexIds& ids, bool with_transpose, OutputFile& file,
-               const brushfire::Progress& progress);
+               const ProgressListener& progress);
 
 }  // namespace brushfire::detail

@@ -75,7 +75,8 @@ class Searcher {
   }
 
   std::pair<Vertex, Vertex> components(const Output& labels) {
-    const ComponentTotals totals = brushfire::components(context_, items_of<Vertex>(labels), SignalPoll());
+    const ComponentTotals totals =
+        brushfire::components(context_, items_of<Vertex>(labels), {.poll = SignalPoll()});
     return {totals.count, totals.largest};
   }
 

@@ -64,8 +64,8 @@ inline void bind_files(nb::module_& module) {
     const auto first = [](std::string_view text) {
       return text.empty() ? std::nullopt : std::optional(text[0]);
     };
-    options.table = {columns.at(0),       columns.at(1), columns.at(2), first(separator),
-                     first(decimal_mark), header_line,   text_ids};
+    options.edge_list = {columns.at(0),       columns.at(1), columns.at(2), first(separator),
+                         first(decimal_mark), header_line,   text_ids};
   };
   nb::class_<LoadOptions>(module, "LoadOptions")
       .def(nb::init<>())

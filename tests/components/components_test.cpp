@@ -129,7 +129,7 @@ TEST_P(Labelling, FillsTheCallersMemoryIfItFits) {
 
 TEST_P(Labelling, StopsWhenThePollThrows) {
   Context context = context_for(small_graph());
-  EXPECT_THROW(components(context, [] { throw 0; }), int);
+  EXPECT_THROW(components(context, {.poll = [] { throw 0; }}), int);
   EXPECT_EQ(components(context).count, 4U);
 }
 

@@ -44,11 +44,11 @@ LoadOptions choose_options(std::uint32_t bits) {
   if (kParser != "archive")
     options.format = format_named(kParser != "gap" ? kParser : take(2) == 1 ? "sg" : "wsg");
   if (kParser == "edges" && take(4) == 1) {
-    options.table.text_ids = take(2) == 1;
-    if (take(2) == 1) options.table.header_line = take(4);
-    if (take(2) == 1) options.table.separator = " \t,;"[take(4)];
-    if (take(2) == 1) options.table.source_column = take(2) == 1 ? "3" : "a";
-    if (take(2) == 1) options.table.weight_column = take(2) == 1 ? "none" : "4";
+    options.edge_list.text_ids = take(2) == 1;
+    if (take(2) == 1) options.edge_list.header_line = take(4);
+    if (take(2) == 1) options.edge_list.separator = " \t,;"[take(4)];
+    if (take(2) == 1) options.edge_list.source_column = take(2) == 1 ? "3" : "a";
+    if (take(2) == 1) options.edge_list.weight_column = take(2) == 1 ? "none" : "4";
   }
   return options;
 }
@@ -92,7 +92,7 @@ void check_round_trip(const LoadedGraph& loaded, std::string_view extension) {
   save_graph(loaded.graph, loaded.ids, file);
   file.commit();
   LoadOptions options;
-  options.table.text_ids = loaded.ids.are_text() && format_of_path(path) == Format::kEdgeList;
+  options.edge_list.text_ids = loaded.ids.are_text() && format_of_path(path) == Format::kEdgeList;
   const LoadedGraph again = load_graph(path, options);
   unlink(path.c_str());
   const VertexIds& ids = extension == ".mtx" ? loaded.ids : again.ids;
@@ -107,7 +107,7 @@ void run(std::string bytes, std::uint32_t bits) {
   std::optional<LoadedGraph> loaded;
   try {
     if (kParser == "bfg" && (bits >> 22 & 1) == 1) {
-      read_bfg_rows(path, bits % 8, bits / 8 % 8, (bits & 64) != 0);
+      detail::read_bfg_rows(path, bits % 8, bits / 8 % 8, (bits & 64) != 0);
       return;
     }
     loaded = load_graph(path, choose_options(bits));

@@ -119,7 +119,7 @@ TEST_F(Bfg, ReadsAndChecksARangeOfRowsAlone) {
 
   for (const bool transposed : {false, true}) {
     const Graph whole = transposed ? transpose(graph) : graph;
-    const BfgRows rows = read_bfg_rows(path, 5000, 3000, transposed);
+    const detail::BfgRows rows = detail::read_bfg_rows(path, 5000, 3000, transposed);
     const std::uint64_t first_arc = detail::offset_of(whole, 5000);
     const auto& targets = std::get<Array<const std::uint32_t>>(rows.targets);
     const auto& weights = std::get<Array<const std::int32_t>>(rows.weights);
@@ -129,8 +129,8 @@ TEST_F(Bfg, ReadsAndChecksARangeOfRowsAlone) {
     EXPECT_TRUE(std::equal(weights.begin(), weights.end(),
                            &std::get<Array<const std::int32_t>>(whole.weights())[first_arc]));
   }
-  EXPECT_THROW(read_bfg_rows(path, 19'000, 1000), InputError);
-  EXPECT_THROW(read_bfg_rows(path, 20'000, 1), InputError);
+  EXPECT_THROW(detail::read_bfg_rows(path, 19'000, 1000), InputError);
+  EXPECT_THROW(detail::read_bfg_rows(path, 20'000, 1), InputError);
 }
 
 TEST_F(Bfg, HasRoomForMoreVerticesThan32BitsCount) {
@@ -155,7 +155,7 @@ TEST_F(Bfg, HasRoomForMoreVerticesThan32BitsCount) {
       << bytes_of({header.block_checksum(last_block, block)});
   file.close();
 
-  const BfgRows rows = read_bfg_rows(scratch.path("g.bfg"), header.vertices - 1, 1);
+  const detail::BfgRows rows = detail::read_bfg_rows(scratch.path("g.bfg"), header.vertices - 1, 1);
   EXPECT_EQ(rows.graph_vertices, header.vertices);
   EXPECT_EQ(std::get<Array<const std::uint64_t>>(rows.targets)[0], 4'999'999'998U);
   EXPECT_TRUE(mentions(outcome_of(scratch.path("g.bfg")), {"5000000000 vertices", "limit"}));

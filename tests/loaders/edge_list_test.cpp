@@ -50,7 +50,7 @@ TEST_F(EdgeList, StopsWhereAValueIsAmbiguousOrMissing) {
   EXPECT_TRUE(mentions(edges("a,b\n\"c\nd\",e\n"), {"line 2", "not closed"}));
   EXPECT_TRUE(mentions(edges("1 2 99999999999999999999\n"), {"line 1", "63 bits"}));
   EXPECT_TRUE(mentions(edges("source,target\n"), {"no edges"}));
-  options.table.decimal_mark = ',';
+  options.edge_list.decimal_mark = ',';
   EXPECT_EQ(edges("1;2;1,234\n"), "1>2:1.234");
 }
 
@@ -70,9 +70,9 @@ TEST_F(EdgeList, IgnoresAThirdColumnOfWordsUnlessWeightsAreNeeded) {
 }
 
 TEST_F(EdgeList, TakesColumnsByNameOrNumber) {
-  options.table.source_column = "Payer";
-  options.table.target_column = "2";
-  options.table.weight_column = "fee";
+  options.edge_list.source_column = "Payer";
+  options.edge_list.target_column = "2";
+  options.edge_list.weight_column = "fee";
   EXPECT_EQ(edges("fee,payee,amount,payer\n1,bo,500,al\n"), "al>bo:1");
   EXPECT_TRUE(mentions(edges("fee,payee,amount,sender\n1,bo,500,al\n"), {"'Payer'", "'sender'"}));
 }
@@ -81,9 +81,9 @@ TEST_F(EdgeList, SaysWhenItHasToGuessAboutAHeader) {
   EXPECT_EQ(edges("person,friend\nal,bo\nbo,cy\n"), "al>bo bo>cy person>friend");
   EXPECT_TRUE(mentions(warnings, {"line 1", "--header 1"}));
   EXPECT_TRUE(mentions(edges("came,back\nfrom,to\nto,be\n"), {"line 2", "--header none"}));
-  options.table.header_line = 1;
+  options.edge_list.header_line = 1;
   EXPECT_EQ(edges("person,friend\nal,bo\nbo,cy\n"), "al>bo bo>cy");
-  options.table.header_line = 0;
+  options.edge_list.header_line = 0;
   EXPECT_EQ(edges("from,to\nto,be\n"), "from>to to>be");
 }
 
@@ -114,7 +114,7 @@ TEST_F(EdgeList, KeepsTextIdsAsWritten) {
 
 TEST_F(EdgeList, AsksWhetherPaddedAndPlainIdsAreOneVertex) {
   EXPECT_TRUE(mentions(edges("007 1\n7 2\n"), {"'007'", "'7'", "--text-ids"}));
-  options.table.text_ids = true;
+  options.edge_list.text_ids = true;
   EXPECT_EQ(edges("007 1\n7 2\n"), "007>1 7>2");
 }
 

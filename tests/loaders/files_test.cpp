@@ -19,7 +19,7 @@ TEST_F(Input, RefusesWhatIsMissingEmptyOrAFolder) {
 }
 
 TEST_F(Input, TakesALineUpToTheLimitAndNoLonger) {
-  const std::string comment = "#" + std::string(kMaxLineBytes - 1, 'x');
+  const std::string comment = "#" + std::string(detail::kMaxLineBytes - 1, 'x');
   EXPECT_EQ(outcome("e.txt", "1 2\n" + comment + "\n2 3\n"), "1>2 2>3");
   EXPECT_TRUE(
       mentions(outcome("e.txt", "1 2\n" + comment + "x\n2 3\n"), {"line 2", "longer than the limit"}));
@@ -30,9 +30,9 @@ TEST_F(Input, StopsReadingAnOverlongLineEvenBehindManyComments) {
   options.progress = [&](std::string_view, std::uint64_t done, std::uint64_t) { bytes_read = done; };
   std::string comments;
   for (int i = 0; i < 1000; ++i) comments += "#\n";
-  EXPECT_TRUE(
-      mentions(outcome("e.txt", comments + std::string(8 * kMaxLineBytes, '7')), {"line 1001", "longer"}));
-  EXPECT_LT(bytes_read, 2 * kMaxLineBytes);
+  EXPECT_TRUE(mentions(outcome("e.txt", comments + std::string(8 * detail::kMaxLineBytes, '7')),
+                       {"line 1001", "longer"}));
+  EXPECT_LT(bytes_read, 2 * detail::kMaxLineBytes);
 }
 
 class Archive : public Loading {

@@ -40,10 +40,9 @@ class Loading : public testing::Test {
   /// Returns the path.
   std::string save(const Graph& graph, const VertexIds& ids, std::string_view name,
                    const SaveOptions& how = {}) {
-    OutputFile file(scratch.path(name));
-    warnings = detail::join(save_graph(graph, ids, file, how));
-    file.commit();
-    return file.path();
+    std::string path = scratch.path(name);
+    warnings = detail::join(save_graph(graph, ids, path, how));
+    return path;
   }
 
   Scratch scratch;
