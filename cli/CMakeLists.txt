@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 # What brushfire and brushfire-mpi share, so that their options and outputs agree. It is not installed.
 add_library(brushfire_cli STATIC
   arguments.cpp console.cpp graph_input.cpp json_reports.cpp placement.cpp search.cpp text_reports.cpp
-  page/figures.cpp page/map.cpp page/page.cpp)
+  page/figures.cpp page/map.cpp page/parts.cpp page/search_page.cpp page/walk_page.cpp)
 target_include_directories(brushfire_cli PUBLIC "${PROJECT_BINARY_DIR}/include/cli")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/cli/brushfire")
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/include/cli/brushfire/cli" SYMBOLIC)
@@ -23,5 +23,5 @@ set_target_properties(brushfire_command PROPERTIES
 target_link_libraries(brushfire_command PRIVATE brushfire_cli brushfire_components_validator)
 
 # These mostly join strings, which takes long to optimise and gains nothing.
-set_source_files_properties(arguments.cpp graph_input.cpp json_reports.cpp text_reports.cpp page/figures.cpp page/page.cpp
-  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(arguments.cpp graph_input.cpp json_reports.cpp text_reports.cpp page/figures.cpp
+  page/parts.cpp page/search_page.cpp page/walk_page.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
