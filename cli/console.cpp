@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <clocale>
 #include <csignal>
 #include <cstdio>
@@ -33,7 +34,15 @@ void overwrite_line(std::string line, std::string_view end) {
 
 /// Dying of the signal itself is prompt whatever is running, and tells a shell to stop its script too.
 void stop(int signal) {
+  // A second signal, such as `timeout` sends, comes to another thread and must not end the process yet.
+  static std::atomic_flag stopping;
+  while (stopping.test_and_set()) pause();
   detail::remove_drafts();
+  std::signal(signal, SIG_DFL);
+  sigset_t own;
+  sigemptyset(&own);
+  sigaddset(&own, signal);
+  pthread_sigmask(SIG_UNBLOCK, &own, nullptr);
   std::raise(signal);
   _exit(128 + signal);  // the first process of a container survives that
 }
@@ -42,7 +51,7 @@ void stop_cleanly_on(int signal) {
   struct sigaction action {};
   if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;  // as under nohup
   action.sa_handler = stop;
-  action.sa_flags = SA_RESETHAND | SA_NODEFER;
+  sigfillset(&action.sa_mask);
   sigaction(signal, &action, nullptr);
 }
 

@@ -152,7 +152,8 @@ TEST_P(Queries, StopPromptlyOnCtrlCAndLeaveNoPartialFile) {
       shell("brushfire generate grid --side 300 --max-weight 9 --output g.bfg && seq 90000 >all.txt").status,
       0);
   const std::string no_tmpfile = path_from("BRUSHFIRE_NO_TMPFILE", BRUSHFIRE_NO_TMPFILE);
-  const std::string as_on_nfs = "env ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD='" + no_tmpfile + "' ";
+  const std::string as_on_nfs =
+      "env INTERRUPT_UNLINK=1 ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD='" + no_tmpfile + "' ";
   const std::string endless_walk =
       "brushfire walk g.bfg --source 1 --walkers 1e6 --steps 1e9 --report new.html";
   const int seconds = GetParam() == "Gpu" ? 2 : 1;
