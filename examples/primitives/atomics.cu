@@ -1,7 +1,7 @@
 // A thousand threads update a sum, a product and a nearest point.
 #include <brushfire/frontier/atomics.cuh>
 
-#include "managed.cuh"
+#include "on_gpu.cuh"
 
 struct Results {
   brushfire::Complex<double> sum{0, 0};
@@ -18,10 +18,9 @@ __global__ void update(Results* results) {
 
 int main() {
   exit_without_gpu();
-  Managed<Results> results(1);
-  update<<<10, 100>>>(results.data());
-  cudaDeviceSynchronize();
-  const auto& [sum, product, nearest] = results[0];
+  device_vector<Results> results(1, Results{});
+  update<<<10, 100>>>(results.data().get());
+  const auto [sum, product, nearest] = static_cast<Results>(results[0]);
   std::printf("sum %g%+gi, product %g%+gi, point %u at %g\n", sum.real, sum.imag, product.real, product.imag,
               nearest.payload, nearest.key);
 }

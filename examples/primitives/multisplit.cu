@@ -1,7 +1,7 @@
 // Groups messages by the machine that owns their vertex.
 #include <brushfire/frontier/multisplit.cuh>
 
-#include "managed.cuh"
+#include "on_gpu.cuh"
 
 struct OwnerOf {
   unsigned machines;
@@ -12,10 +12,10 @@ struct OwnerOf {
 int main() {
   exit_without_gpu();
   brushfire::GpuScratch scratch(cudaStreamPerThread);
-  const Managed<unsigned> vertices{7, 3, 8, 4, 6, 1};
-  const Managed<char> messages{'a', 'b', 'c', 'd', 'e', 'f'};
-  Managed<unsigned> split_vertices(vertices.size());
-  Managed<char> split_messages(messages.size());
+  const device_vector<unsigned> vertices{7, 3, 8, 4, 6, 1};
+  const device_vector<char> messages{'a', 'b', 'c', 'd', 'e', 'f'};
+  device_vector<unsigned> split_vertices(vertices.size());
+  device_vector<char> split_messages(messages.size());
 
   const std::vector<std::uint64_t> offsets =
       brushfire::multisplit(scratch, vertices, split_vertices, messages, split_messages, 3, OwnerOf{3});
@@ -23,7 +23,7 @@ int main() {
   for (unsigned machine = 0; machine < 3; ++machine) {
     std::printf("machine %u:", machine);
     for (std::uint64_t i = offsets[machine]; i < offsets[machine + 1]; ++i)
-      std::printf(" %u%c", split_vertices[i], split_messages[i]);
+      std::printf(" %u%c", unsigned{split_vertices[i]}, char{split_messages[i]});
     std::printf("\n");
   }
 }

@@ -1,7 +1,7 @@
 // Lists the divisors of 1 to 1000. Each thread finds its own number of them, and appends them as it goes.
 #include <brushfire/frontier/queue.cuh>
 
-#include "managed.cuh"
+#include "on_gpu.cuh"
 
 struct Division {
   int number;
@@ -20,14 +20,15 @@ __global__ void list_divisors(brushfire::Queue<Division> found) {
 
 int main() {
   exit_without_gpu();
-  Managed<Division> items(5000);
-  Managed<std::uint64_t> size{0};
+  device_vector<Division> items(5000);
+  device_vector<std::uint64_t> size{0};
   for (;; items.resize(size[0]), size[0] = 0) {  // an overflow says how much room is needed
-    list_divisors<<<10, 100>>>({items.data(), size.data(), items.size()});
-    cudaDeviceSynchronize();
-    if (size[0] <= items.size()) break;
+    list_divisors<<<10, 100>>>({items.data().get(), size.data().get(), items.size()});
+    if (std::uint64_t{size[0]} <= items.size()) break;
   }
+  const host_vector<Division> found = items;
+  const std::uint64_t count = size[0];
   int sum = 0;
-  for (std::size_t i = 0; i < size[0]; ++i) sum += items[i].divisor;
-  std::printf("%zu divisors, which add up to %d\n", size[0], sum);
+  for (std::size_t i = 0; i < count; ++i) sum += found[i].divisor;
+  std::printf("%zu divisors, which add up to %d\n", count, sum);
 }
