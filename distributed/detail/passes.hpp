@@ -6,6 +6,7 @@
 
 #include <array>
 #include <bit>
+#include <utility>
 
 // What an exchange does to single items. Each pass is written once, and runs on either backend: it is called
 // with an index, and with a sink that has the backend's list, tally and atomics. `wanted` names what
@@ -239,17 +240,27 @@ struct PackVisitedRows {
   Word* told;
   bool first_time;
 
+  [[nodiscard]] BRUSHFIRE_HD Word bit_at(Vertex row) const {
+    return visited[row / kWordBits] >> row % kWordBits & 1;
+  }
+
+  /// Unrolled, since a shift by a constant costs a CPU far less.
+  template <unsigned... Bits>
+  [[nodiscard]] BRUSHFIRE_HD Word word_at(const Vertex* rows,
+                                          std::integer_sequence<unsigned, Bits...> /*bits*/) const {
+    return ((bit_at(rows[Bits]) << Bits) | ...);
+  }
+
   template <class Sink>
   BRUSHFIRE_HD void operator()(std::uint64_t word, Sink& /*sink*/) const {
     const Vertex* rows = mirrored + word * kWordBits;
     Word bits = first_time ? 0 : told[word];
-    const auto look_up = [&](unsigned bit) {
-      bits |= (visited[rows[bit] / kWordBits] >> rows[bit] % kWordBits & 1) << bit;
-    };
-    if (count_bits(bits) < kWordBits / 2) {
-      for (unsigned bit = 0; bit < kWordBits; ++bit) look_up(bit);
+    if (bits == ~Word{0}) return;
+    if (bits == 0 || count_bits(bits) < kWordBits / 2) {
+      bits = word_at(rows, std::make_integer_sequence<unsigned, kWordBits>());
     } else {
-      for (Word open = ~bits; open != 0; open &= open - 1) look_up(lowest_bit(open));
+      for (Word open = ~bits; open != 0; open &= open - 1)
+        bits |= bit_at(rows[lowest_bit(open)]) << lowest_bit(open);
     }
     told[word] = bits;
   }
