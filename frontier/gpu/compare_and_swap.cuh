@@ -76,7 +76,11 @@ __device__ T change_in_turns(BitsOf<T>* cell, Change& change) {
   constexpr unsigned kMostNaps = 1024;
   int own_lane = 0;
   asm("mov.u32 %0, %%laneid;" : "=r"(own_lane));
-  const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<std::uintptr_t>(cell));
+  // Where all lanes name one cell, ptxas 13.0 takes this mask to be the same across the warp. But groups that
+  // came here apart can meet in the loop, and a vote then counts both. The lane's own bit, though already
+  // set, rules that reasoning out, and each lane asks its own leader.
+  const unsigned peers =
+      __match_any_sync(__activemask(), reinterpret_cast<std::uintptr_t>(cell)) | 1U << own_lane;
   const int leader = __ffs(static_cast<int>(peers)) - 1;
   for (unsigned naps = 2;; naps = min(2 * naps, kMostNaps)) {
     const BitsOf<T> seen = shuffle_bits(peers, load_bits(cell), leader);
@@ -90,8 +94,8 @@ __device__ T change_in_turns(BitsOf<T>* cell, Change& change) {
       }
       next = shuffle_bits(peers, next, turn);
     }
-    if (__any_sync(peers, own_lane == leader && (next == seen || try_swap(cell, seen, next))))
-      return from_bits<T>(before);
+    const bool done = own_lane == leader && (next == seen || try_swap(cell, seen, next));
+    if (__shfl_sync(peers, done ? 1 : 0, leader) != 0) return from_bits<T>(before);
     if (own_lane == leader) back_off(naps);
   }
 }

@@ -154,6 +154,18 @@ TEST(GpuAtomics, BlocksOfAnyShapeCombineTheirValuesFirst) {
   }
 }
 
+TEST(GpuAtomics, LanesThatArriveApartLoseNoUpdate) {
+  BRUSHFIRE_NEED_GPU();
+  const std::vector cells(2000, Cells{.narrow = {2, 3}, .wide_keyed = {1e9, 0}});
+  const auto wrong = [&](Operation operation, auto is_right) {
+    return std::ranges::count_if(on_gpu::apply_in_waves(operation, cells), [&](const Cells& cell) {
+      return !is_right(cell) || cell.narrow != Complex<float>{-2, -3};
+    });
+  };
+  EXPECT_EQ(wrong(Operation::kAdd, [](const Cells& cell) { return cell.wide.real == 1000; }), 0);
+  EXPECT_EQ(wrong(Operation::kMin, [](const Cells& cell) { return cell.wide_keyed.payload == 617; }), 0);
+}
+
 #endif
 
 }  // namespace

@@ -53,6 +53,17 @@ __global__ void apply_blockwise(Operation operation, Cells* cell, const Cells* o
   }
 }
 
+template <Operation Last>
+__global__ void apply_after_a_delay(Cells* cell) {
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  if (thread % 4 == 0) atomic_multiply(&cell->narrow, {0, 1});
+  if constexpr (Last == Operation::kAdd) {
+    atomic_add(&cell->wide, {1, 0});
+  } else {
+    atomic_min(&cell->wide_keyed, {fabs(thread - 617.25), thread});
+  }
+}
+
 struct Gpu : Device {
   template <class Work>
   void for_each(std::size_t count, const Work& work) {
@@ -81,6 +92,15 @@ Cells on_gpu::apply_by_block(Operation operation, const Cells& cell, const std::
                                                                                  gpu.upload(operands).data());
   check(cudaGetLastError(), "launching a kernel");
   return gpu.download(result).front();
+}
+
+std::vector<Cells> on_gpu::apply_in_waves(Operation operation, const std::vector<Cells>& cells) {
+  Gpu gpu;
+  const auto kernel = operation == Operation::kAdd ? apply_after_a_delay<Operation::kAdd>
+                                                   : apply_after_a_delay<Operation::kMin>;
+  const std::span<Cells> results = gpu.upload(cells);
+  for (Cells& cell : results) detail::gpu::launch(kernel, {10, 100}, gpu.stream, &cell);
+  return gpu.download(results);
 }
 
 Offsets on_gpu::split_async(const Ids& keys, std::size_t buckets, Modulo bucket_of, std::size_t offsets) {

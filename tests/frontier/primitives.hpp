@@ -111,6 +111,10 @@ namespace on_gpu {
 Cells apply_by_block(Operation operation, const Cells& cell, const std::vector<Cells>& operands,
                      BlockShape shape);
 
+/// For each cell, a launch of 1,000 threads in which every fourth multiplies `narrow` by i, and so comes late
+/// to the next update. In that, all add 1 to `wide`, or else offer `wide_keyed` their distance from 617.25.
+std::vector<Cells> apply_in_waves(Operation operation, const std::vector<Cells>& cells);
+
 /// Queues a multisplit, and waits afterwards.
 Offsets split_async(const Ids& keys, std::size_t buckets, Modulo bucket_of, std::size_t offsets);
 
