@@ -4,13 +4,13 @@ A result stays in its context until it is read, so a caller who wants one route 
 distance. Two contexts take turns, since a loop still holds its last result while it makes the next.
 """
 
-import threading
 import weakref
 from collections.abc import Callable
 from typing import TypeVar
 
 from . import _native
 from ._errors import ResourceError
+from ._locks import Guarded
 
 Result = TypeVar("Result")
 
@@ -39,10 +39,10 @@ class _Slot:
             tenant._move_out()
 
 
-class Contexts:
+class Contexts(Guarded):
     def __init__(self, prepared: _native.Prepared) -> None:
         self._prepared = prepared
-        self._lock = threading.RLock()
+        self._make_lock()
         self._idle: list[_Slot] = []  # the longest idle first
         self._most_tenants = 2
 

@@ -2,7 +2,6 @@
 
 import math
 import numbers
-import threading
 import warnings
 from collections.abc import Hashable
 from decimal import Decimal
@@ -17,6 +16,7 @@ from ._contexts import Tenant
 from ._errors import InputError
 from ._graph import Graph, require_graph
 from ._labels import Vertices
+from ._locks import Guarded
 
 #: The distance of an unreached vertex under `exact=True`: the lowest int64.
 UNREACHED: Final = -(2**63)
@@ -52,7 +52,7 @@ def warn_if_rounded(distances: Array | float) -> None:
         warnings.warn("distances past 2**53 are rounded; exact=True keeps them", RuntimeWarning, stacklevel=3)
 
 
-class Paths(Tenant):
+class Paths(Tenant, Guarded):
     """What `bfs` or `sssp` found; only they make one. It can be copied and pickled.
 
     The arrays are copied from the engine when they are first read. They are yours to change, but `distance`
@@ -80,7 +80,7 @@ class Paths(Tenant):
         self._rounding_checked = False
         # Under negative weights a vertex beyond max_distance keeps its parent, but has no path.
         self._needs_unreached = limited and parents and not hops and graph._prepared.min_weight < 0
-        self._lock = threading.RLock()
+        self._make_lock()
         self._distances: Array | None = None
         self._unreached: Array | None = None
         self._parents: Array | None = None
@@ -134,7 +134,8 @@ class Paths(Tenant):
         return {**vars(self), "_lock": None, "_library": None, "_host_parents": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.RLock())
+        vars(self).update(state)
+        self._make_lock()
 
     def __repr__(self) -> str:
         return f"<brushfire.Paths over {self._vertices} vertices>"

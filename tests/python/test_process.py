@@ -63,6 +63,28 @@ print(os.wait()[1], numpy.array_equal(brushfire.bfs(graph, 0).distances, before)
     assert run_python(script) == "0 True\n"
 
 
+def test_a_forked_child_does_not_wait_for_threads_that_were_reading() -> None:
+    script = """
+import copy, os, signal, threading, brushfire
+graph = brushfire.Graph.from_edges([0, 1], [1, 2])
+copied, unread = copy.copy(brushfire.bfs(graph, 1)), brushfire.bfs(graph, 0)
+inside = threading.Event()
+def hold_locks():
+    with graph._contexts._lock, copied._lock, unread._lock:
+        inside.set()
+        threading.Event().wait()
+threading.Thread(target=hold_locks, daemon=True).start()
+inside.wait()
+if os.fork() == 0:
+    signal.alarm(20)
+    later = [brushfire.bfs(graph, source) for source in range(3)]  # these evict the unread result
+    print(*(paths.distance(2) for paths in (copied, unread, *later)), flush=True)
+    os._exit(0)
+print(os.wait()[1])
+"""
+    assert run_python(script) == "1.0 2.0 2.0 1.0 0.0\n0\n"
+
+
 def test_python_exits_cleanly_while_daemon_threads_are_in_calls() -> None:
     script = """
 import functools, sys, threading, time, brushfire
