@@ -23,6 +23,12 @@ def choice(name: str, value: object, choices: Sequence[object]) -> int:
     return choices.index(value)
 
 
+def check_placement(backend: Backend, arrays: ArrayLibrary | None) -> None:
+    """Refuses a misspelling before any time goes into the graph."""
+    choice("backend", backend, get_args(Backend))
+    choice("arrays", arrays, (None, *get_args(ArrayLibrary)))
+
+
 class Graph:
     """An immutable graph in the memory of a GPU or the host. Any number of threads may share it.
 
@@ -54,13 +60,13 @@ class Graph:
         arrays: ArrayLibrary | None = None,
         indexes: bool = True,
     ) -> None:
+        check_placement(backend, arrays)
         if not isinstance(data, _convert.Converted):
             data = _convert.from_object(data, directed=directed, weight=weight, on_host=backend == "cpu")
-        choice("arrays", arrays, (None, *get_args(ArrayLibrary)))
         if backend == "auto" and (arrays == "cupy" or data.library.gpu is not None):
             backend = "gpu"
         with data.library.current():
-            self._prepared = data.rows.prepare(choice("backend", backend, get_args(Backend)), bool(indexes))
+            self._prepared = data.rows.prepare(get_args(Backend).index(backend), bool(indexes))
         self._library = data.library if arrays is None else library_named(arrays, self._prepared.gpu)
         self._has_labels = data.labels is not None
         self._labels = data.labels or Labels(range(self._prepared.vertices))
@@ -86,6 +92,7 @@ class Graph:
         The columns are lists, or arrays of any library. Those on a GPU never leave it. Ends that are texts
         become labels. `vertices` is by default one more than the largest end. The rest is as for `Graph`.
         """
+        check_placement(backend, arrays)
         converted = _convert.from_edges(
             sources, targets, weights, vertices=vertices, directed=bool(directed), on_host=backend == "cpu"
         )
@@ -109,6 +116,7 @@ class Graph:
         are int32, int64, float32 or float64. `symmetric` promises that each arc has a mirror of the same
         weight, which saves a transpose. The rest is as for `Graph`.
         """
+        check_placement(backend, arrays)
         converted = _convert.from_csr(
             offsets, targets, weights, symmetric=bool(symmetric), on_host=backend == "cpu"
         )

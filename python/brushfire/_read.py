@@ -12,7 +12,7 @@ import numpy as np
 from . import _native
 from ._convert import Converted
 from ._errors import InputError, ResourceError
-from ._graph import ArrayLibrary, Backend, Graph, choice
+from ._graph import ArrayLibrary, Backend, Graph, check_placement, choice
 from ._labels import Labels
 from ._unpack import unpack
 
@@ -93,6 +93,7 @@ def read(
         InputError: The file is malformed. The message names its line.
         OSError: It cannot be opened.
     """
+    check_placement(backend, arrays)
     if separator is not None and (len(separator) != 1 or separator not in " \t,;|:/^~&"):
         raise InputError(f"separator={separator!r} is none of a space, a tab and , ; | : / ^ ~ &")
     if header not in (None, "none") and not (isinstance(header, int | np.integer) and 1 <= header < 2**63):

@@ -147,6 +147,12 @@ def test_errors_name_the_file_the_line_and_the_argument(tmp_path: Path) -> None:
         read(wide, member="wide.mtx")
 
 
+@pytest.mark.parametrize("argument", ["backend", "arrays"])
+def test_a_misspelt_placement_is_refused_before_the_file_is_read(tmp_path: Path, argument: str) -> None:
+    with pytest.raises(InputError, match=f"^{argument}='cuda' is none of"):
+        read(tmp_path / "missing.mtx", **{argument: "cuda"})  # type: ignore[arg-type]
+
+
 def test_content_tells_the_packing_whatever_the_name(tmp_path: Path) -> None:
     assert read(written(tmp_path / "plain.gr.gz", DIMACS)).arcs == 2
     assert read(written(tmp_path / "packed.gr", gzip.compress(DIMACS))).arcs == 2
