@@ -15,6 +15,8 @@ from scipy.sparse import csgraph as theirs
 import brushfire
 from brushfire import csgraph as ours
 
+SCIPY = np.lib.NumpyVersion(scipy.__version__)
+
 
 def assert_same(found: Matrix, expected: Matrix) -> None:
     assert (found.shape, found.dtype) == (expected.shape, expected.dtype)
@@ -35,6 +37,8 @@ def assert_same_but_for_ties(found: Matrix, expected: Matrix, weights: dict[tupl
 @pytest.mark.parametrize("whole", [False, True])
 @pytest.mark.parametrize("indices", [None, 3, [-1, 5, 5], []], ids=["all", "one", "some", "none"])
 def test_dijkstra_agrees_under_every_option(backend: Backend, whole: bool, indices: Matrix) -> None:
+    if indices is None and SCIPY < "1.15.0":
+        pytest.skip("this SciPy fails under min_only without indices")
     matrix = random_matrix(1, 40, whole=whole)
     for directed, unweighted, min_only, limit in itertools.product(*[(False, True)] * 3, (np.inf, 2, 1.5)):
         options: dict[str, Any] = dict(
@@ -49,9 +53,7 @@ def test_dijkstra_agrees_under_every_option(backend: Backend, whole: bool, indic
         )
 
 
-@pytest.mark.skipif(
-    np.lib.NumpyVersion(scipy.__version__) < "1.17.0", reason="an older heap may break ties otherwise"
-)
+@pytest.mark.skipif(SCIPY < "1.17.0", reason="an older heap may break ties otherwise")
 @pytest.mark.parametrize("min_only", [False, True])
 def test_positive_weights_give_scipys_very_predecessors(backend: Backend, min_only: bool) -> None:
     matrix = random_matrix(9, 3000, 8, whole=True)
@@ -120,6 +122,8 @@ def odd_inputs() -> dict[str, Matrix]:
 
 @pytest.mark.parametrize("name", odd_inputs())
 def test_odd_inputs_mean_what_they_do_to_scipy(name: str) -> None:
+    if name.startswith("repeated") and SCIPY < "1.15.0":
+        pytest.skip("this SciPy refuses 64-bit indices, or does not sum repeated integers")
     for directed in (True, False):
         assert_same(
             ours.dijkstra(odd_inputs()[name], directed), theirs.dijkstra(odd_inputs()[name], directed)
