@@ -13,13 +13,6 @@
 // Searches on shares that are cut anywhere, held against Boost.Graph and a single process.
 namespace brushfire::test {
 
-struct Strategy {
-  const char* name;
-  Options options{};
-  void (*retune)(detail::Tuning&) = nullptr;
-  bool indexes = true;
-};
-
 inline const Strategy kStrategies[] = {
     {"auto"},
     {"like large", {}, like_large},

@@ -16,21 +16,6 @@
 // A fixture that runs a test on every backend, under every strategy.
 namespace brushfire::test {
 
-struct Strategy {
-  const char* name;
-  Options options{};
-  void (*retune)(detail::Tuning&) = nullptr;
-  bool indexes = true;
-
-  [[nodiscard]] bool staged() const {
-    return options.enqueue != Enqueue::kAuto || options.dedup != Dedup::kAuto;
-  }
-  /// Whether each level is a round.
-  [[nodiscard]] bool never_bursts() const { return staged() || options.direction == Direction::kPull; }
-};
-
-inline std::ostream& operator<<(std::ostream& out, const Strategy& strategy) { return out << strategy.name; }
-
 inline const Strategy kStrategies[] = {
     {"Auto"},
     {"LikeLarge", {}, like_large},

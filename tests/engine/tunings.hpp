@@ -1,8 +1,26 @@
 #pragma once
 
 #include <brushfire/engine/detail/tuning.hpp>
+#include <brushfire/engine/options.hpp>
+
+#include <ostream>
 
 namespace brushfire::test {
+
+struct Strategy {
+  const char* name;
+  Options options{};
+  void (*retune)(detail::Tuning&) = nullptr;
+  bool indexes = true;
+
+  [[nodiscard]] bool staged() const {
+    return options.enqueue != Enqueue::kAuto || options.dedup != Dedup::kAuto;
+  }
+  /// Whether each level is a round.
+  [[nodiscard]] bool never_bursts() const { return staged() || options.direction == Direction::kPull; }
+};
+
+inline std::ostream& operator<<(std::ostream& out, const Strategy& strategy) { return out << strategy.name; }
 
 /// Thresholds under which small graphs take the turns that large ones take by default.
 inline void like_large(detail::Tuning& tuning) {
