@@ -100,9 +100,16 @@ void finish_serially(Context& context, const Frontier& rest, Vertex* labels) {
   for_each(context, rest.size(), CopyNames{rest.view(), context.upload(members).data(), labels});
 }
 
+struct Nominate {
+  Giant giant;
+  Vertex vertex;
+
+  BRUSHFIRE_HD void operator()(std::uint64_t /*only*/) const { giant.nominate(vertex, 1); }
+};
+
 }  // namespace
 
-Vertex label_strong_components(Context& context, Vertex* labels) {
+void label_strong_components(Context& context, Vertex* labels, Giant giant) {
   const Adjacency out = context.graph().adjacency();
   const Adjacency in = context.reversed().graph().adjacency();
   for_each(context, Frontier::all(context), NameItself{labels});
@@ -127,7 +134,7 @@ Vertex label_strong_components(Context& context, Vertex* labels) {
     before = std::exchange(size, size_of_rest());
   }
   if (!rest.empty()) finish_serially(context, rest, labels);
-  return first_pivot == kNoVertex ? 0 : first_pivot;
+  queue_each(context, 1U, Nominate{giant, first_pivot == kNoVertex ? 0 : first_pivot});
 }
 
 }  // namespace brushfire::detail

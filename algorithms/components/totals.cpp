@@ -28,11 +28,11 @@ struct Census {
 struct CountStretch {
   const Vertex* labels;
   Vertex vertices;
-  Vertex giant_member;
+  detail::Giant likely_largest;
   Vertex* followers;
 
   BRUSHFIRE_HD Census operator()(std::uint64_t stretch) const {
-    const Vertex giant = labels[giant_member];
+    const Vertex giant = labels[likely_largest.member()];
     const auto first = static_cast<Vertex>(stretch * kStretch);
     Census own;
     Vertex run_label = 0;
@@ -68,10 +68,12 @@ ComponentTotals components(Context& context, std::span<Vertex> labels, const Com
   if (vertices == 0) return {};
   const PollScope polling(context, options.poll);
   const bool strong = options.strong && context.graph().directed();
-  const Vertex giant =
-      (strong ? detail::label_strong_components : detail::label_weak_components)(context, result.data());
-
   detail::Executor& executor = context.detail().executor();
+  const Array<std::uint64_t> ballot = executor.scratch<std::uint64_t>(1);
+  executor.fill(ballot.data(), 0xFF, sizeof(std::uint64_t));
+  const detail::Giant giant{ballot.data()};
+  (strong ? detail::label_strong_components : detail::label_weak_components)(context, result.data(), giant);
+
   const Array<Vertex> followers =
       executor.scratch<Vertex>(vertices);  // unlike `filled`, it waits for nothing
   executor.fill(followers.data(), 0, followers.span().size_bytes());

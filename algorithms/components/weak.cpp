@@ -40,10 +40,11 @@ struct JoinEarly {
 
 struct JoinLate {
   Forest forest;
-  Vertex giant;  ///< Its rows are passed over, or none if it is `kNoVertex`.
+  Giant giant;
+  bool skips_giant;
 
   [[nodiscard]] BRUSHFIRE_HD bool leaves(Vertex from) const {
-    return giant == kNoVertex || forest.parent(from) != giant;
+    return !skips_giant || forest.parent(from) != giant.member();
   }
   BRUSHFIRE_HD void operator()(Vertex from, Vertex to) const { forest.join(from, to); }
 };
@@ -58,38 +59,36 @@ struct Flatten {
 struct CountVotes {
   Forest forest;
   Vertex vertices;
+  Giant giant;
 
   [[nodiscard]] BRUSHFIRE_HD Vertex root_of(unsigned voter) const {
     return forest.parent(static_cast<Vertex>(std::uint64_t{voter * 2654435769U} * vertices >> 32));
   }
 
-  /// The votes for a voter's root, above that root.
-  BRUSHFIRE_HD std::uint64_t operator()(std::uint64_t voter) const {
+  BRUSHFIRE_HD void operator()(std::uint64_t voter) const {
     const Vertex root = root_of(static_cast<unsigned>(voter));
-    std::uint64_t votes = 0;
+    std::uint32_t votes = 0;
     for (unsigned other = 0; other < kVoters; ++other) votes += root_of(other) == root ? 1 : 0;
-    return votes << 32 | root;
+    giant.nominate(root, votes);
   }
 };
 
 }  // namespace
 
-Vertex label_weak_components(Context& context, Vertex* labels) {
+void label_weak_components(Context& context, Vertex* labels, Giant giant) {
   const PreparedGraph& graph = context.graph();
   const Frontier all = Frontier::all(context);
   const Forest forest(labels);
   const Flatten flatten{forest};
   queue_each(context, all, PlantVertex{forest, graph.adjacency()}, flatten,
              JoinEarly{forest, graph.adjacency()}, flatten);
-  const auto giant = static_cast<Vertex>(
-      reduce(context, kVoters, std::uint64_t{0}, CountVotes{forest, graph.vertices()}, Maximum{}));
+  queue_each(context, kVoters, CountVotes{forest, graph.vertices(), giant});
 
   // An arc may be skipped at an end inside the giant, if its other end lists it too.
-  const JoinLate join{forest, graph.has_transpose() ? giant : kNoVertex};
+  const JoinLate join{forest, giant, graph.has_transpose()};
   queue_each(context, Arcs{all, kEarlyArcs}, join);
   if (graph.directed() && graph.has_transpose()) queue_each(context.reversed(), arcs_of(all), join);
   queue_each(context, all, flatten);
-  return giant;  // the census waits for the labels
 }
 
 }  // namespace brushfire::detail

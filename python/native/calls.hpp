@@ -49,7 +49,11 @@ class Searcher {
   [[nodiscard]] std::optional<Distance> distance(Vertex vertex) const {
     return paths_.value().distance(vertex);
   }
-  [[nodiscard]] std::vector<Vertex> route(Vertex vertex) const { return paths_.value().route(vertex); }
+  [[nodiscard]] std::vector<Vertex> route(Vertex vertex) {
+    const Poll poll = SignalPoll();
+    const PollScope polling(context_, poll);
+    return paths_.value().route(vertex);
+  }
 
   [[nodiscard]] nb::object reached() const {
     Array<const Vertex> vertices;
