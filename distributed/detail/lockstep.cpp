@@ -30,8 +30,10 @@ Lockstep::Lockstep(Group& group, Exchange& exchange, Workspace& workspace, const
   stop_at_targets(progress, total);
 }
 
-void Lockstep::run(const RoundPlan& plan, Progress& now, std::vector<Round>& trace) {
+void Lockstep::run(const RoundPlan& own_plan, Progress& now, std::vector<Round>& trace) {
   const Stopwatch stopwatch;
+  // Plans come from logarithms, which machines may round apart. Ranks in different steps would never meet.
+  const RoundPlan plan = group_.gather(own_plan).front();
   Total total = combine(run_own(plan, now));
   if (asked_.trace)
     trace.push_back(

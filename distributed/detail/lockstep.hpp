@@ -24,7 +24,7 @@ class Lockstep final : public AnyRunner {
   Lockstep(Group& group, Exchange& exchange, Workspace& workspace, const Profile& whole, const Asked& asked,
            AnyRunner& own, Progress& progress);
 
-  void run(const RoundPlan& plan, Progress& now, std::vector<Round>& trace) override;
+  void run(const RoundPlan& own_plan, Progress& now, std::vector<Round>& trace) override;
   /// Parents span ranks, so parents.hpp finds them.
   bool link_parents(double /*slack*/, const Poll& /*poll*/) override { return false; }
   Tally run_in_order(const OrderedPlan& /*plan*/) override {

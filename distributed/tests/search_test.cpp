@@ -37,6 +37,21 @@ TEST_P(Searches, PullOnDenseFrontiers) {
   });
 }
 
+TEST_P(Searches, KeepInStepWhereRanksWouldPlanDifferently) {
+  for_each_team([](const Team& team) {
+    Random random(3);
+    const auto never_pull = [](detail::Tuning& tuning) {
+      like_large(tuning);
+      tuning.pull_arc_cost = tuning.pull_sweep_cost = tuning.pull_vertex_cost = 1e9;
+      tuning.window_arcs *= 3;
+    };
+    const Graph whole =
+        make_graph(uniform(5000, 100000, random), Symmetry::kUndirected, Weighing::kSmall, random);
+    const Strategy strategy{"at odds", {}, team.group.rank() == 0 ? like_large : +never_pull};
+    EXPECT_GT(check(team, whole, strategy, random)[0].pull, 0U);
+  });
+}
+
 TEST_P(Searches, CrossManyHopsBetweenExchanges) {
   constexpr Vertex kHops = 5000;
   for_each_team([](const Team& team) {
@@ -52,7 +67,7 @@ TEST_P(Searches, CrossManyHopsBetweenExchanges) {
   });
 }
 
-TEST_P(Searches, SurviveAPileThatOverflowsAndMessagesInPieces) {
+TEST_P(Searches, SurviveAWorklistThatOverflowsAndMessagesInPieces) {
   for_each_team([](const Team& team) {
     Random random(11);
     const Graph whole = make_graph(clique(300), Symmetry::kDirected, Weighing::kSmall, random);
