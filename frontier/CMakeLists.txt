@@ -5,8 +5,8 @@ target_link_libraries(brushfire_base PUBLIC OpenMP::OpenMP_CXX)
 add_library(brushfire_frontier INTERFACE)
 target_link_libraries(brushfire_frontier INTERFACE brushfire_base OpenMP::OpenMP_CXX)
 if(BRUSHFIRE_CUDA)
-  brushfire_layer(frontier_gpu gpu/device_arena.cu gpu/runtime.cu gpu/sort_unique.cu gpu/split_pass.cu
-                  gpu/transfer.cu)
+  brushfire_layer(frontier_gpu gpu/device_arena.cu gpu/memory.cu gpu/runtime.cu gpu/sort_unique.cu
+                  gpu/split_pass.cu gpu/transfer.cu)
   target_link_libraries(brushfire_frontier_gpu PUBLIC brushfire_base CUDA::cudart_static)
   target_compile_options(brushfire_frontier_gpu PUBLIC
                          "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS};--expt-relaxed-constexpr>")
