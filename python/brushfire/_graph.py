@@ -205,6 +205,11 @@ class Graph:
         return "cpu" if self._prepared.gpu is None else "gpu"
 
     @property
+    def backend_reason(self) -> str | None:
+        """Why `backend="auto"` took the CPU. None if it did not, or if a backend was named."""
+        return self._prepared.backend_reason or None
+
+    @property
     def device(self) -> str:
         """The card's name, or the CPU's thread count."""
         return self._prepared.device

@@ -85,6 +85,7 @@ inline void bind_graphs(nb::module_& module) {
       .def_prop_ro("min_weight", &PreparedGraph::min_weight)
       .def_prop_ro("max_weight", &PreparedGraph::max_weight)
       .def_prop_ro("device", &PreparedGraph::device)
+      .def_prop_ro("backend_reason", &PreparedGraph::backend_reason)
       .def_prop_ro("gpu", gpu);
 
   const auto tune = [](const HostRows& rows) { return HostRows{tuned(rows.graph), rows.real}; };

@@ -245,3 +245,10 @@ def test_the_backend_is_checked_and_reported() -> None:
     if not brushfire.gpu_available():
         with pytest.raises(brushfire.ResourceError):
             Graph.from_edges(*KITE, backend="gpu")
+
+
+def test_auto_says_why_it_took_the_cpu() -> None:
+    graph = brushfire.Graph.from_edges([0], [1])
+    assert "starting a GPU takes longer" in graph.backend_reason
+    assert graph.reverse().backend_reason == graph.with_weights([2]).backend_reason == graph.backend_reason
+    assert brushfire.Graph.from_edges([0], [1], backend="cpu").backend_reason is None
