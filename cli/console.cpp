@@ -17,6 +17,9 @@ namespace {
 
 using detail::concat;
 
+constexpr int kCouldNotFinish = 1;
+constexpr int kBadInput = 2;
+
 constexpr std::size_t kBarCells = 30;
 constexpr std::size_t kLineWidth = kBarCells + 20;
 constexpr double kRedrawMs = 100;
@@ -31,12 +34,29 @@ void overwrite_line(std::string line, std::string_view end) {
   print_aside(concat("\r", line, end));
 }
 
-/// Dying of the signal itself is prompt whatever is running, and tells a shell to stop its script too.
-void stop(int signal) {
-  // A second signal, such as `timeout` sends, comes to another thread and must not end the process yet.
+/// A second signal, such as `timeout` sends, comes to another thread and must not end the process yet.
+void begin_to_stop() {
   static std::atomic_flag stopping;
   while (stopping.test_and_set()) pause();
   detail::remove_drafts();
+}
+
+/// A signal handler may not allocate, so its words are made beforehand.
+std::string& lost_page_message() {
+  static std::string message;
+  return message;
+}
+
+void stop_at_a_lost_page(int /*signal*/) {
+  begin_to_stop();
+  [[maybe_unused]] const ssize_t written =
+      write(STDERR_FILENO, lost_page_message().data(), lost_page_message().size());
+  _exit(kCouldNotFinish);
+}
+
+/// Dying of the signal itself is prompt whatever is running, and tells a shell to stop its script too.
+void stop(int signal) {
+  begin_to_stop();
   std::signal(signal, SIG_DFL);
   sigset_t own;
   sigemptyset(&own);
@@ -66,9 +86,14 @@ void tell(std::string_view kind, std::string_view message) {
   print_aside(concat("brushfire: ", kind, ": ", message, "\n"));
 }
 
+void watch_mapped_file(std::string_view path) {
+  lost_page_message() = concat("brushfire: error: ", path,
+                               ": the file was cut short or became unreadable while it was in use; "
+                               "replace a graph by renaming a new file over it\n");
+  std::signal(SIGBUS, stop_at_a_lost_page);
+}
+
 int run_program(const std::function<void()>& body) {
-  constexpr int kCouldNotFinish = 1;
-  constexpr int kBadInput = 2;
   std::signal(SIGXFSZ, SIG_IGN);  // a file size limit then fails the write, as a full disk does
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) stop_cleanly_on(signal);
   try {

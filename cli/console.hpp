@@ -19,6 +19,10 @@ void print_aside(std::string_view text);
 /// Writes "brushfire: KIND: MESSAGE" to standard error.
 void tell(std::string_view kind, std::string_view message);
 
+/// A graph may be read in place from this file. If pages of it then vanish, the process ends with a message
+/// that names it, in place of a bare SIGBUS.
+void watch_mapped_file(std::string_view path);
+
 /// Sets the process up and runs `body`. Tells what it throws, and returns the exit status.
 int run_program(const std::function<void()>& body);
 

@@ -98,6 +98,7 @@ LoadedGraph load_input(const std::string& path, LoadOptions options) {
   LoadedGraph loaded = [&] {
     ProgressBar bar;
     options.progress = bar.listener();
+    watch_mapped_file(path);
     return load_graph(path, options);
   }();
   for (const std::string& warning : loaded.reading.warnings)

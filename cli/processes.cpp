@@ -44,6 +44,7 @@ TimedGraph Processes::load(const Arguments& arguments, bool costs) {
   options.no_negative_weights = costs;
   options.spare_bytes_per_vertex = kBytesPerVertex;
   const std::string& path = arguments.graph();
+  watch_mapped_file(path);
   const Stopwatch watch;
   TimedGraph graph{leads() ? load_input(path, options) : load_graph(path, options), watch.ms()};
   if (costs) require_costs(graph.loaded);

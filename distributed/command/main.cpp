@@ -70,13 +70,18 @@ void together(Group& group, const std::function<void()>& body) {
   }
 }
 
+distributed::LoadedGraph load_share(const std::string& path, const LoadOptions& options) {
+  watch_mapped_file(path);
+  return distributed::load_graph(MPI_COMM_WORLD, path, options);
+}
+
 /// The graph on all ranks, and the searches that the command line asks for.
 class Job {
  public:
   Job(const Arguments& arguments, const std::string& path, const SearchPlan& plan)
       : arguments_(arguments),
         plan_(plan),
-        loaded_(distributed::load_graph(MPI_COMM_WORLD, path, options_for(arguments, plan.metric))),
+        loaded_(load_share(path, options_for(arguments, plan.metric))),
         load_ms_(watch_.ms()),
         prepare_(plan.prepare),
         may_move_(prepare_.backend == Backend::kAuto && loaded_.graph.arcs() >= kAutoGpuArcs) {}

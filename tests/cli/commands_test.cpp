@@ -230,6 +230,17 @@ TEST_F(Cli, ShowsProgressOnATerminalAndNoneInAPipe) {
   }
 }
 
+TEST_F(Cli, NamesAGraphThatIsCutShortWhileItIsInUse) {
+  ASSERT_EQ(shell("brushfire generate grid --side 200 --output g.bfg && mkfifo sources").status, 0);
+  // The command opens the pipe only once it has loaded the graph.
+  const Outcome outcome = shell(
+      "{ exec 3>sources; truncate -s 0 g.bfg; echo 1 >&3; } & "
+      "brushfire distances g.bfg --sources sources --backend cpu --output table.csv");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(mentions(outcome.err, {"g.bfg: the file was cut short"}));
+  EXPECT_EQ(shell("ls").out.find("table"), std::string::npos);
+}
+
 TEST_F(Cli, GivesExamplesInEveryHelp) {
   for (const std::string command :
        {"", "bfs", "sssp", "distances", "components", "walk", "bench", "info", "convert", "generate"}) {
