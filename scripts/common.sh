@@ -62,6 +62,29 @@ configure() {
   cmake -S "$root" -B "$1" -DCMAKE_BUILD_TYPE=Release "${python_options[@]}" "${@:2}" >&2
 }
 
+# The compute capabilities in CUDAARCHS, or else those of this machine's cards. Without nvcc there are none.
+wanted_cards() {
+  command -v nvcc >/dev/null || [[ -x /usr/local/cuda/bin/nvcc ]] || return 0
+  if [[ -n ${CUDAARCHS:-} ]]; then
+    echo "$CUDAARCHS"
+  else
+    { nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null || true; } |
+      sed -nE 's/^([0-9]+)\.([0-9])$/\1\2/p' | sort -nu | paste -sd ';'
+  fi
+}
+
+# cards_differ FOLDER CARDS: whether the folder is new, or these scripts configured it for other cards. One that was
+# configured by hand has no file `cards`, and stays as it is.
+cards_differ() {
+  [[ ! -e $1/CMakeCache.txt ]] || { [[ -e $1/cards && $(<"$1/cards") != "$2" ]]; }
+}
+
+# configure_for_cards FOLDER CARDS [CMAKE_OPTION...]: has CMake look for nvcc and the cards afresh.
+configure_for_cards() {
+  configure "$1" -UBRUSHFIRE_CUDA -UCMAKE_CUDA_ARCHITECTURES "${@:3}"
+  echo "$2" >"$1/cards"
+}
+
 # build FOLDER [CMAKE_BUILD_OPTION...]
 build() {
   cmake --build "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "${@:2}" >&2

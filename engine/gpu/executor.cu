@@ -151,8 +151,12 @@ std::string unavailable_reason() {
   const cudaError_t status = cudaFuncGetAttributes(&attributes, count_in_arcs<std::uint32_t>);
   if (status == cudaSuccess) return {};
   cudaGetLastError();
-  return std::string("no GPU works here (") + cudaGetErrorString(status) +
-         "): the GPU backend needs an NVIDIA card from Turing on, and its driver";
+  const std::string fault = std::string("no GPU works here (") + cudaGetErrorString(status) + "): ";
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion)
+    return fault +
+           "this build is for other cards; build again on this machine, if its card is Turing or later";
+  return fault + "the GPU backend needs an NVIDIA card from Turing on, and a driver from " +
+         (CUDART_VERSION >= 13000 ? "580" : "550") + " on";
 }
 
 std::unique_ptr<Executor> make_executor(int device, std::optional<GpuStream> stream) {
