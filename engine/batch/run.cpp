@@ -36,7 +36,7 @@ void run_in_turn(Job& job, Enough enough) {
 }
 
 /// Whether blocks would end the job sooner than lone searches.
-bool blocks_pay(const Job& job, Cost lone) {
+[[maybe_unused]] bool blocks_pay(const Job& job, Cost lone) {
   const auto count = static_cast<double>(job.left());
   const double one_block = kSetUpMs + 2 * lone.milliseconds + lone.arcs / kBlockArcsPerMs +
                            std::min(static_cast<double>(job.profile.max_degree), lone.arcs) / kRowArcsPerMs;

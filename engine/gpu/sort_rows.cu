@@ -1,12 +1,18 @@
 // The two jobs of preparation that CUB does. They take long to compile, so they have a file of their own.
 #include <brushfire/engine/gpu/executor.cuh>
+#include <brushfire/frontier/error.hpp>
 
 #include <algorithm>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_sort.cuh>
+#include <limits>
+#include <string>
+#include <type_traits>
 
 namespace brushfire::detail::gpu {
 namespace {
+
+using SortCount = std::conditional_t<(CUDART_VERSION >= 13000), std::int64_t, int>;
 
 /// CUB's calls size their scratch when given none.
 template <class Call>
@@ -46,6 +52,11 @@ __global__ void rebase_offsets(Rows rows, Vertex first, Stretch stretch, std::in
 template <class Key>
 void sort_stretch(const Rows& rows, const SortColumns& columns, Vertex first, const Stretch& stretch,
                   const Stream& stream) {
+  if (stretch.arcs > std::numeric_limits<SortCount>::max()) {
+    throw ResourceError(
+        "vertex " + std::to_string(first) + " has " + std::to_string(stretch.arcs) +
+        " arcs, which is more than CUDA 12 can sort; build with CUDA 13, or use the CPU backend");
+  }
   const auto offsets = std::static_pointer_cast<std::int64_t>(
       allocate_device((stretch.rows + 1) * sizeof(std::int64_t), stream));
   const auto spare_keys = allocate_device(stretch.arcs * sizeof(Key), stream);
@@ -58,7 +69,7 @@ void sort_stretch(const Rows& rows, const SortColumns& columns, Vertex first, co
   cub::DoubleBuffer<Vertex> values(own_values, static_cast<Vertex*>(spare_values.get()));
   with_scratch(stream, "sorting arcs", [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceSegmentedSort::SortPairs(scratch, bytes, keys, values,
-                                               static_cast<std::int64_t>(stretch.arcs), stretch.rows,
+                                               static_cast<SortCount>(stretch.arcs), stretch.rows,
                                                offsets.get(), offsets.get() + 1, stream);
   });
   if (keys.Current() != own_keys) stream.copy(own_keys, keys.Current(), stretch.arcs * sizeof(Key));
@@ -67,11 +78,16 @@ void sort_stretch(const Rows& rows, const SortColumns& columns, Vertex first, co
   stream.wait();
 }
 
+/// CUDA 12's scan counts in `int`. Each piece starts on the last sum of the one before, and so carries it on.
 template <class Offset>
 void scan_in_place(Offset* offsets, std::uint64_t count, const Stream& stream) {
-  with_scratch(stream, "summing degrees", [&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceScan::InclusiveSum(scratch, bytes, offsets, offsets, count, stream);
-  });
+  constexpr std::uint64_t kPiece = 1 << 27;
+  for (std::uint64_t first = 0; first + 1 < count; first += kPiece - 1) {
+    with_scratch(stream, "summing degrees", [&](void* scratch, std::size_t& bytes) {
+      return cub::DeviceScan::InclusiveSum(scratch, bytes, offsets + first, offsets + first,
+                                           static_cast<int>(std::min(count - first, kPiece)), stream);
+    });
+  }
 }
 
 }  // namespace

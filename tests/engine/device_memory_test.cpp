@@ -2,6 +2,7 @@
 #include <brushfire/algorithms/bfs.hpp>
 #include <brushfire/algorithms/sssp.hpp>
 #include <brushfire/algorithms/validator/validator.hpp>
+#include <brushfire/engine/detail/workspace.hpp>
 #include <brushfire/engine/prepare/prepared.hpp>
 
 #include <cuda_runtime_api.h>
@@ -165,6 +166,16 @@ TEST_F(GpuMemory, TakesLargeCopiesOfPageableMemoryInBothDirections) {
   std::vector<std::uint32_t> items((48 << 20) / 4 + 3);
   std::iota(items.begin(), items.end(), 0);
   EXPECT_TRUE(std::ranges::equal(context.download(context.upload(items)), items));
+}
+
+TEST_F(GpuMemory, SumsALargeArrayAcrossThePiecesOfItsScan) {
+  const Context context(PreparedGraph(weighted_path({}, 1), {.backend = Backend::kGpu}));
+  const detail::Executor& executor = context.detail().executor();
+  const Array<std::uint32_t> counts = context.allocate<std::uint32_t>((1 << 28) + 1);
+  executor.fill(counts.data(), 1, counts.span().size_bytes());
+  executor.sum_in_place(counts.data(), counts.size());
+  for (const std::uint32_t place : {0U, (1U << 27) - 1, 1U << 27, (1U << 28) - 2, (1U << 28) - 1, 1U << 28})
+    EXPECT_EQ(executor.read(counts.data() + place), 0x01010101U * (place + 1)) << place;
 }
 
 TEST_F(GpuMemory, StillWorksAfterRunningOut) {
