@@ -8,8 +8,9 @@ brushfire_sources_for_both_backends(brushfire_algorithms bfs.cpp sssp.cpp cores.
                                     analyses/component_bounds.cpp analyses/diameter.cpp
                                     analyses/eccentricity.cpp analyses/flows.cpp
                                     detail/peeling.cpp detail/shortest_each.cpp distances/nearest_rounds.cpp
-                                    distances/reweighted.cpp distances/sparse.cpp distances/table.cpp walk/walk.cpp)
-target_sources(brushfire_algorithms PRIVATE walk/cpu_mover.cpp)
+                                    distances/reweighted.cpp distances/sparse.cpp distances/table.cpp
+                                    sample/chances.cpp sample/sample.cpp walk/tables.cpp walk/walk.cpp)
+target_sources(brushfire_algorithms PRIVATE detail/given_rows.cpp walk/cpu_mover.cpp)
 if(BRUSHFIRE_CUDA)
   target_sources(brushfire_algorithms PRIVATE walk/gpu_mover.cu)
 endif()

@@ -29,6 +29,13 @@ struct WalkOptions {
   /// millions of steps comes in several consecutive stretches. What it throws abandons the call.
   WalkSink record{};
   Poll poll{};
+  /// So many walkers start on each source, and `walkers` is not read. They take the sources in turn as above.
+  std::optional<std::uint64_t> walkers_each{};
+  // node2vec's biases, which are finite and above 0. From a walker's second step on, the odds of an arc are
+  // divided by `p` if it leads back to the previous vertex, and by `q` if that vertex has no arc to its
+  // target.
+  double p = 1;
+  double q = 1;
 };
 
 struct WalkTotals {
@@ -61,5 +68,10 @@ WalkTotals walk(Context& context, std::span<const Vertex> sources, const WalkOpt
 inline Walks walk(Context& context, Vertex source, const WalkOptions& options) {
   return walk(context, std::span(&source, 1), options);
 }
+
+// With `std::nullopt` for the sources, every vertex is one, in ascending order.
+Walks walk(Context& context, std::nullopt_t sources, const WalkOptions& options);
+WalkTotals walk(Context& context, std::nullopt_t sources, const WalkOptions& options,
+                const WalkBuffers& buffers);
 
 }  // namespace brushfire

@@ -23,6 +23,7 @@ endfunction()
 add_subdirectory(analyses)
 add_subdirectory(clients)
 add_subdirectory(distances)
+add_subdirectory(learning)
 add_subdirectory(primitives)
 
 brushfire_benchmark(query_benchmark queries.cpp LIBRARIES brushfire_algorithms brushfire_loaders)

@@ -18,7 +18,7 @@ target_link_libraries(brushfire_cli
 
 add_executable(brushfire_command
   main.cpp bench.cpp components.cpp convert.cpp generate.cpp graph_output.cpp info.cpp peeling.cpp
-  traverse.cpp walk.cpp)
+  traverse.cpp walk.cpp walk_files.cpp)
 set_target_properties(brushfire_command PROPERTIES
   OUTPUT_NAME brushfire RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_link_libraries(brushfire_command PRIVATE brushfire_cli)

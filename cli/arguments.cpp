@@ -27,12 +27,33 @@ cxxopts::Options make_parser(const Command& command) {
   for (const auto& [title, options] : command.groups) {
     for (const auto& [name, value, help] : options) {
       const auto type = value.empty() ? cxxopts::value<bool>() : cxxopts::value<std::string>();
-      parser.add_options(title)(name, help, type, value);
+      parser.add_option(title, "", name, help, type, value);
     }
   }
   parser.add_options()("h,help", "Show this help");
   parser.allow_unrecognised_options();  // they are named below, as they were typed
   return parser;
+}
+
+/// cxxopts reads an option of one letter only as `-p`, so `--p` and `--p=2` are spelled that way for it.
+std::vector<std::string> with_letters_short(const Command& command, std::span<const char* const> words) {
+  const auto takes_value = [&](std::string_view word) {
+    return std::ranges::any_of(command.groups, [&](const OptionGroup& group) {
+      return std::ranges::any_of(group.options, [&](const Option& option) {
+        return !option.value.empty() && word == "--" + option.name;
+      });
+    });
+  };
+  std::vector<std::string> spelled;
+  bool is_value = false;
+  for (const std::string_view word : words) {
+    const bool letter =
+        !is_value && word.substr(0, word.find('=')).size() == 3 && takes_value(word.substr(0, 3));
+    spelled.emplace_back(letter ? word.substr(1, 2) : word);
+    if (letter && word.size() > 3) spelled.emplace_back(word.substr(4));
+    is_value = !is_value && takes_value(word);
+  }
+  return spelled;
 }
 
 std::string help_for(const Command& command) {
@@ -77,7 +98,10 @@ void run_command(Command command, std::span<const char* const> words) {
 Arguments::Arguments(const Command& command, std::span<const char* const> words) : command_(command) {
   const std::string advice = "; see '" + command.program + " " + command.name + " --help'";
   try {
-    const auto result = make_parser(command).parse(static_cast<int>(words.size()), words.data());
+    const std::vector<std::string> spelled = with_letters_short(command, words);
+    std::vector<const char*> texts;
+    for (const std::string& word : spelled) texts.push_back(word.c_str());
+    const auto result = make_parser(command).parse(static_cast<int>(texts.size()), texts.data());
     for (const auto& given : result.arguments()) {
       const bool is_flag = given.key() == "help" || option(given.key()).value.empty();
       if (!is_flag || given.as<bool>()) values_[given.key()].push_back(given.value());

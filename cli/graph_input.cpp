@@ -137,7 +137,7 @@ std::unique_ptr<OutputFile> open_output(const Arguments& arguments, const std::s
     if (is_same_file(path, arguments.text(input)))
       detail::refuse("--", option, " ", path, " would overwrite the file of --", input);
   }
-  for (const char* other : {"output", "trace", "report", "walks"}) {
+  for (const char* other : {"output", "trace", "report", "walks", "corpus"}) {
     if (other != option && arguments.has(other) && path != "/dev/null" &&
         place_of(path) == place_of(arguments.text(other)))
       detail::refuse("--", option, " and --", other, " both name ", path);

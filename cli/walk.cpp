@@ -2,6 +2,7 @@
 #include "page/page.hpp"
 #include "placement.hpp"
 #include "results.hpp"
+#include "walk_files.hpp"
 
 #include <brushfire/algorithms/walk.hpp>
 #include <brushfire/loaders/assembly/graph_access.hpp>
@@ -24,8 +25,14 @@ WalkOptions walk_options(const Arguments& arguments) {
   options.seed = arguments.count("seed").value_or(1);
   options.weighted = arguments.has("weighted") || arguments.has("weights");
   options.restart = arguments.real("restart").value_or(0);
-  if (options.walkers == 0)
-    refuse("--walkers ", detail::quote(arguments.text("walkers")), " is not 1 or more");
+  options.p = arguments.positive("p").value_or(1);
+  options.q = arguments.positive("q").value_or(1);
+  for (const char* option : {"walkers", "walkers-each"}) {
+    if (arguments.count(option) == 0U)
+      refuse("--", option, " ", detail::quote(arguments.text(option)), " is not 1 or more");
+  }
+  if (arguments.has("walkers") && arguments.has("walkers-each"))
+    refuse("--walkers counts them in all and --walkers-each for each source, so give only one");
   if (options.restart < 0 || options.restart > 1)
     refuse("--restart ", detail::quote(arguments.text("restart")), " is not a probability from 0 to 1");
   return options;
@@ -46,60 +53,37 @@ void require_chances(const LoadedGraph& loaded) {
   });
 }
 
-/// Writes the walks as they come.
-class WalkWriter {
- public:
-  WalkWriter(OutputFile& file, const VertexIds& ids) : file_(file), ids_(ids) {
-    text_.word("walker,step,vertex");
-    text_.end_row();
-  }
-
-  void add(std::uint64_t walker, std::uint64_t step, std::span<const Vertex> vertices) {
-    for (const Vertex vertex : vertices) {
-      text_.number(walker);
-      text_.number(step++);
-      text_.id(ids_, vertex);
-      text_.end_row();
-      if (text_.view().size() >= kWriteBytes) flush();
-    }
-  }
-
-  void flush() {
-    file_.write(text_.view());
-    text_.clear();
-  }
-
- private:
-  static constexpr std::size_t kWriteBytes = std::size_t{1} << 20;
-
-  OutputFile& file_;
-  const VertexIds& ids_;
-  detail::TableText text_{','};
-};
-
+/// Without sources, walkers start from every vertex.
 Walks run_walks(PlacedGraph& placed, std::span<const Vertex> sources, WalkOptions options,
-                OutputFile* walks_file, const VertexIds& ids, double& ms) {
-  ProgressBar bar({walks_file});
+                OutputFile* walks_file, OutputFile* corpus_file, const LoadedGraph& loaded, double& ms) {
+  std::optional<WalkTable> table;
+  std::optional<WalkCorpus> corpus;
+  if (walks_file != nullptr) table.emplace(*walks_file, loaded.ids);
+  if (corpus_file != nullptr) corpus.emplace(*corpus_file, loaded);
+  ProgressBar bar({walks_file, corpus_file});
   const ProgressListener progress = bar.listener();
-  std::optional<WalkWriter> writer;
-  if (walks_file == nullptr) {
+  if (!table && !corpus) {
     options.poll = bar.ticker("walking");
   } else {
-    writer.emplace(*walks_file, ids);
     options.record = [&](std::uint64_t walker, std::uint64_t first_step, std::span<const Vertex> vertices) {
       placed.stay();
-      writer->add(walker, first_step, vertices);
+      if (table) table->add(walker, first_step, vertices);
+      if (corpus) corpus->add(first_step, vertices);
       if (progress) progress("walking", walker, options.walkers);
     };
   }
   Walks walks;
-  ms = placed.run([&](Context& context) { walks = walk(context, sources, options); });
-  if (writer) writer->flush();
+  ms = placed.run([&](Context& context) {
+    walks = sources.empty() ? walk(context, std::nullopt, options) : walk(context, sources, options);
+  });
+  if (table) table->finish();
+  if (corpus) corpus->finish();
   return walks;
 }
 
 void walk_on_graph(const Arguments& arguments) {
-  arguments.required("source");
+  if (!arguments.has("source") && !arguments.has("walkers-each"))
+    refuse("walk needs --source V[,V...], or --walkers-each N to start from every vertex");
   WalkOptions options = walk_options(arguments);
   const PrepareOptions prepare{.backend = arguments.choice<Backend>("backend"),
                                .hops = false,
@@ -107,6 +91,7 @@ void walk_on_graph(const Arguments& arguments) {
                                .indexes = false};
   const auto output = open_output(arguments, "output");
   const auto walks_file = open_output(arguments, "walks");
+  const auto corpus_file = open_output(arguments, "corpus");
   const auto page = open_report(arguments);
 
   const TimedGraph graph =
@@ -120,11 +105,16 @@ void walk_on_graph(const Arguments& arguments) {
     refuse("walk takes one target, but --target lists ",
            detail::quote(detail::join(arguments.required("target"))));
   if (!targets.empty()) options.target = targets.front();
+  if (const auto each = arguments.count("walkers-each")) {
+    const std::uint64_t starts = sources.empty() ? loaded.graph.vertices() : sources.size();
+    if (__builtin_mul_overflow(*each, starts, &options.walkers))
+      refuse("--walkers-each ", *each, " on ", starts, " sources is more walkers than 64 bits count");
+  }
   const auto coordinates = load_coordinates(arguments, loaded);
 
   PlacedGraph placed(graph, prepare, Workload::of_walks(options.walkers, options.steps));
   double ms = 0;
-  const Walks walks = run_walks(placed, sources, options, walks_file.get(), loaded.ids, ms);
+  const Walks walks = run_walks(placed, sources, options, walks_file.get(), corpus_file.get(), loaded, ms);
   const auto unvisited = static_cast<std::uint64_t>(std::count(walks.visits.begin(), walks.visits.end(), 0));
   WalkReport report{{placed.setup(), ms}, options.walkers, options.seed,
                     walks.steps,          walks.arrived,   walks.visits.size() - unvisited,
@@ -135,7 +125,7 @@ void walk_on_graph(const Arguments& arguments) {
                         [&](Vertex vertex, detail::TableText& text) { text.number(walks.visits[vertex]); });
   }
   if (page) page->write(as_html({loaded, coordinates, sources, targets}, report, walks.visits.span()));
-  conclude(arguments, report, {output.get(), walks_file.get(), page.get()});
+  conclude(arguments, report, {output.get(), walks_file.get(), corpus_file.get(), page.get()});
 }
 
 }  // namespace
@@ -146,19 +136,24 @@ Command walk_command() {
           "Random walks, and how often they visit each vertex",
           {"walk grid.mtx --source 1 --walkers 100000 --steps 1000 --seed 7 --output visits.csv",
            "walk web.txt --source 0 --walkers 1e6 --steps 100 --restart 0.15 --output rank.csv",
-           "walk trips.csv --source Oslo --target Rome --weighted --walkers 10 --steps 50 --walks -"},
+           "walk trips.csv --source Oslo --target Rome --weighted --walkers 10 --steps 50 --walks -",
+           "walk friends.txt --undirected --walkers-each 10 --steps 80 --p 0.5 --q 2 --corpus walks.txt"},
           with_input_options(
               {{"",
                 {{"source", "V[,V...]", "Where walkers start; several take turns"},
                  {"walkers", "N", "How many in all (default: 1)"},
+                 {"walkers-each", "N", "How many from each source, or without --source from every vertex"},
                  {"steps", "L", "The most that each takes"},
                  {"seed", "S", "The same seed gives the same walks on any backend (default: 1)"},
                  {"target", "V", "A walker that arrives here stops"},
                  {"weighted", "", "Take each arc in proportion to its weight; --weights implies it"},
                  {"restart", "P", "The probability that a step leads back to the source"},
+                 {"p", "P", "node2vec: divides the odds of a step back (default: 1)"},
+                 {"q", "Q", "node2vec: divides those of a step away from the last vertex (default: 1)"},
                  kJsonOption,
                  {"output", "FILE", "Write CSV: vertex,visits; - is standard output"},
                  {"walks", "FILE", "Write CSV: walker,step,vertex"},
+                 {"corpus", "FILE", "Write each walk as a line of ids, as word2vec reads them"},
                  kBackendOption}},
                report_options()}),
           walk_on_graph};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <brushfire/algorithms/detail/given_rows.hpp>
+#include <brushfire/algorithms/walk/bias.hpp>
 #include <brushfire/algorithms/walk/philox.hpp>
 #include <brushfire/engine/detail/graph_view.hpp>
 
@@ -10,7 +12,7 @@
 // Where a walker goes next. Both backends run this code, and a draw uses integers alone, so they agree.
 namespace brushfire::detail::walks {
 
-/// One Philox block serves this many steps, a word each.
+/// One Philox block serves this many unbiased steps, a word each.
 inline constexpr unsigned kBlockSteps = 4;
 
 /// A walker has a stream of random words for each.
@@ -18,40 +20,79 @@ enum class Purpose : std::uint32_t {
   kArc,      ///< The high half of the 64-bit fraction that picks an arc.
   kFine,     ///< Its low half, which is drawn only when it could change the pick.
   kRestart,  ///< Whether to go back to the source.
+  kTrial,    ///< A whole block for each trial of a biased step.
 };
+
+/// A biased step makes no more before it takes the exact way.
+inline constexpr std::uint32_t kMostTrials = 255;
 
 // What `Course::choose` may return in place of an arc.
 inline constexpr std::uint64_t kDeadEnd = ~std::uint64_t{0};
 inline constexpr std::uint64_t kRestart = kDeadEnd - 1;
 
+/// Each gets code of its own.
+enum class Gait {
+  kPlain,  ///< Uniform, and without restarts.
+  kUnbiased,
+  kBiased,  ///< See biased_step.hpp.
+};
+
 /// The graph and the rules of one call, in the backend's memory.
 struct Course {
-  Rows rows;  ///< In the order that the user gave, and without weights.
+  Rows rows;  ///< Without weights. They are in the order that the user gave, or under a bias ascend.
   /// For each arc, the sum of the shares of its row up to and including it. Null for uniform walks.
   const std::uint64_t* running_shares = nullptr;
-  const Vertex* sources = nullptr;
+  const Vertex* sources = nullptr;  ///< Null for every vertex.
   std::uint64_t source_count = 0;
   Vertex target = kNoVertex;
   std::uint64_t seed = 0;
   std::uint64_t restart_below = 0;  ///< The probability, times 2^32.
+  Bias bias{};
 
-  /// Plain walks are uniform and never restart. They get code of their own, with neither test in it.
-  [[nodiscard]] bool plain() const { return running_shares == nullptr && restart_below == 0; }
+  [[nodiscard]] Gait gait() const {
+    if (bias.any()) return Gait::kBiased;
+    return running_shares == nullptr && restart_below == 0 ? Gait::kPlain : Gait::kUnbiased;
+  }
 
   [[nodiscard]] BRUSHFIRE_HD Vertex source_of(std::uint64_t walker) const {
-    return sources[source_count == 1 ? 0 : walker % source_count];
+    const std::uint64_t turn = source_count == 1 ? 0 : walker % source_count;
+    return sources != nullptr ? sources[turn] : static_cast<Vertex>(turn);
   }
 
   /// The words for the block that holds `step`.
   [[nodiscard]] BRUSHFIRE_HD PhiloxWords roll(std::uint64_t walker, std::uint64_t step,
                                               Purpose purpose) const {
-    const std::uint64_t block = step / kBlockSteps | static_cast<std::uint64_t>(purpose) << 62;
-    return philox({{static_cast<std::uint32_t>(walker), static_cast<std::uint32_t>(walker >> 32),
-                    static_cast<std::uint32_t>(block), static_cast<std::uint32_t>(block >> 32)}},
-                  seed);
+    return roll_block(walker, step / kBlockSteps, purpose);
   }
 
-  /// The arc by which `walker` leaves `vertex` after `step` steps, given its words for that step.
+  [[nodiscard]] BRUSHFIRE_HD PhiloxWords roll_trial(std::uint64_t walker, std::uint64_t step,
+                                                    std::uint32_t trial) const {
+    return roll_block(walker, step * (kMostTrials + 1) + trial, Purpose::kTrial);
+  }
+
+  /// For a walker that holds no words of that stream.
+  [[nodiscard]] BRUSHFIRE_HD bool restarts(std::uint64_t walker, std::uint64_t step) const {
+    return restart_below != 0 && word_of(walker, step, Purpose::kRestart) < restart_below;
+  }
+
+  // Without weights, each arc has one share.
+
+  /// The shares of `row` that come before `arc`, which may be its end.
+  [[nodiscard]] BRUSHFIRE_HD std::uint64_t shares_before(Row row, std::uint64_t arc) const {
+    return running_shares == nullptr || arc == row.begin ? arc - row.begin : shares_through(arc - 1);
+  }
+
+  [[nodiscard]] BRUSHFIRE_HD std::uint64_t shares_of(Row row, Row part) const {
+    return shares_before(row, part.end()) - shares_before(row, part.begin);
+  }
+
+  /// The arc that has one of the `total` shares of `row`.
+  [[nodiscard]] BRUSHFIRE_HD std::uint64_t arc_of_share(std::uint64_t share, Row row,
+                                                        std::uint64_t total) const {
+    return running_shares == nullptr ? row.begin + share : owner_of(share, row, total);
+  }
+
+  /// The arc by which an unbiased `walker` leaves `vertex` after `step` steps, given its words for that step.
   template <bool Plain>
   [[nodiscard]] BRUSHFIRE_HD std::uint64_t choose(Vertex vertex, std::uint64_t walker, std::uint64_t step,
                                                   std::uint32_t arc_word, std::uint32_t restart_word) const {
@@ -68,6 +109,23 @@ struct Course {
   }
 
  private:
+  [[nodiscard]] BRUSHFIRE_HD PhiloxWords roll_block(std::uint64_t walker, std::uint64_t block,
+                                                    Purpose purpose) const {
+    block |= static_cast<std::uint64_t>(purpose) << 62;
+    return philox({{static_cast<std::uint32_t>(walker), static_cast<std::uint32_t>(walker >> 32),
+                    static_cast<std::uint32_t>(block), static_cast<std::uint32_t>(block >> 32)}},
+                  seed);
+  }
+
+  [[nodiscard]] BRUSHFIRE_HD std::uint32_t word_of(std::uint64_t walker, std::uint64_t step,
+                                                   Purpose purpose) const {
+    const PhiloxWords words = roll(walker, step, purpose);
+    std::uint32_t word = 0;
+    // An index that is known only at run time would move the words out of a GPU's registers.
+    for (unsigned i = 0; i < kBlockSteps; ++i) word = step % kBlockSteps == i ? words.word[i] : word;
+    return word;
+  }
+
   [[nodiscard]] BRUSHFIRE_HD std::uint32_t choose_evenly(std::uint32_t count, std::uint64_t walker,
                                                          std::uint64_t step, std::uint32_t arc_word) const {
     const std::uint64_t scaled = std::uint64_t{arc_word} * count;
@@ -78,18 +136,9 @@ struct Course {
     return static_cast<std::uint32_t>(scaled >> 32);
   }
 
-  /// `whole` times `fraction / 2^64`, rounded down.
-  BRUSHFIRE_HD static std::uint64_t part_of(std::uint64_t whole, std::uint64_t fraction) {
-    return static_cast<std::uint64_t>(static_cast<__uint128_t>(whole) * fraction >> 64);
-  }
-
   [[nodiscard]] BRUSHFIRE_HD std::uint64_t fraction(std::uint64_t walker, std::uint64_t step,
                                                     std::uint32_t arc_word) const {
-    const PhiloxWords fine = roll(walker, step, Purpose::kFine);
-    std::uint32_t low = 0;
-    // An index that is known only at run time would move the words out of a GPU's registers.
-    for (unsigned i = 0; i < kBlockSteps; ++i) low = step % kBlockSteps == i ? fine.word[i] : low;
-    return std::uint64_t{arc_word} << 32 | low;
+    return std::uint64_t{arc_word} << 32 | word_of(walker, step, Purpose::kFine);
   }
 
   [[nodiscard]] BRUSHFIRE_HD std::uint64_t shares_through(std::uint64_t arc) const {

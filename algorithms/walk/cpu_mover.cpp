@@ -1,8 +1,10 @@
+#include <brushfire/algorithms/walk/biased_step.hpp>
 #include <brushfire/algorithms/walk/mover.hpp>
 #include <brushfire/frontier/cpu/atomics.hpp>
 #include <brushfire/frontier/cpu/team.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace brushfire::detail::walks {
 namespace {
@@ -44,7 +46,7 @@ struct ThreadVisits {
 
 /// Takes some walkers through a leg. Each step is a few short passes over them all, and each pass asks for
 /// the memory that the next one needs.
-template <bool Plain>
+template <Gait Kind>
 class Squad {
  public:
   Squad(const Course& course, const Leg& leg, ThreadVisits visits, std::uint32_t first, std::uint32_t size)
@@ -53,19 +55,24 @@ class Squad {
       const Walker walker = leg.walker(course, first + i);
       index_[i] = walker.index;
       at_[i] = walker.at;
+      previous_[i] = walker.previous;
     }
   }
 
   void run(LegTally& total) {
     if (leg_.first_step == 0) stand(0);
     for (std::uint32_t taken = 0; taken < leg_.steps && size_ > 0; ++taken) {
-      if (taken % kBlockSteps == 0) roll(leg_.first_step + taken);
-      step(taken);
+      if constexpr (Kind == Gait::kBiased) {
+        step_with_bias(taken);
+      } else {
+        if (taken % kBlockSteps == 0) roll(leg_.first_step + taken);
+        step(taken);
+      }
       stand(taken + 1);
     }
     Walker* out = leg_.out + cpu::fetch_add(total.walking, size_);
     for (std::uint32_t i = 0; i < size_; ++i) {
-      out[i] = {index_[i], at_[i]};
+      out[i] = {index_[i], at_[i], previous_[i]};
       note_length(i, leg_.steps);
     }
     cpu::fetch_add(total.steps, tally_.steps);
@@ -88,8 +95,8 @@ class Squad {
     const std::uint32_t* restart_words = restart_words_[taken % kBlockSteps];
     std::uint64_t arcs[kSquadWalkers];
     for (std::uint32_t i = 0; i < size; ++i) {
-      arcs[i] = course.choose<Plain>(at_[i], leg_.first_walker + index_[i], leg_.first_step + taken,
-                                     arc_words[i], restart_words[i]);
+      arcs[i] = course.choose<Kind == Gait::kPlain>(at_[i], leg_.first_walker + index_[i],
+                                                    leg_.first_step + taken, arc_words[i], restart_words[i]);
       if (arcs[i] < kRestart) __builtin_prefetch(course.rows.targets + arcs[i]);
     }
     bool stuck = false;
@@ -103,6 +110,49 @@ class Squad {
       } else {
         at_[i] = kNoVertex;
         stuck = true;
+      }
+    }
+    if (stuck) dismiss(kNoVertex, taken);
+  }
+
+  /// Each round is one trial for all who have not moved yet.
+  void step_with_bias(std::uint32_t taken) {
+    const Course course = course_;
+    const std::uint64_t step = leg_.first_step + taken;
+    BiasedStep steps[kSquadWalkers];
+    std::uint32_t waiting[kSquadWalkers];
+    std::uint32_t count = 0;
+    bool stuck = false;
+    for (std::uint32_t i = 0; i < size_; ++i) {
+      const std::uint64_t walker = leg_.first_walker + index_[i];
+      steps[i] = BiasedStep(course, previous_[i], at_[i]);
+      if (steps[i].dead_end()) {
+        at_[i] = kNoVertex;
+        stuck = true;
+      } else if (course.restarts(walker, step)) {
+        previous_[i] = kNoVertex;
+        at_[i] = course.source_of(walker);
+      } else {
+        previous_[i] = at_[i];
+        waiting[count++] = i;
+      }
+    }
+    while (count > 0) {
+      BiasedStep::Draw draws[kSquadWalkers];
+      for (std::uint32_t k = 0; k < count; ++k) {
+        draws[k] = steps[waiting[k]].draw(course, leg_.first_walker + index_[waiting[k]], step);
+        if (draws[k].arc != kNoArc) __builtin_prefetch(course.rows.targets + draws[k].arc);
+      }
+      const std::uint32_t drawn = std::exchange(count, 0);
+      for (std::uint32_t k = 0; k < drawn; ++k) {
+        const std::uint32_t i = waiting[k];
+        const Vertex next = at_[i] = steps[i].judge(course, draws[k]);
+        if (next == kNoVertex) {
+          waiting[count++] = i;
+        } else {
+          __builtin_prefetch(course.rows.offset_address(next));
+          visits_.prefetch(next);
+        }
       }
     }
     if (stuck) dismiss(kNoVertex, taken);
@@ -128,6 +178,7 @@ class Squad {
       --size_;
       index_[i] = index_[size_];
       at_[i] = at_[size_];
+      previous_[i] = previous_[size_];
       for (auto& words : arc_words_) words[i] = words[size_];
       for (auto& words : restart_words_) words[i] = words[size_];
     }
@@ -146,6 +197,7 @@ class Squad {
   LegTally tally_;
   std::uint32_t index_[kSquadWalkers];
   Vertex at_[kSquadWalkers];
+  Vertex previous_[kSquadWalkers];
   SquadWords arc_words_{};
   SquadWords restart_words_{};
 };
@@ -201,8 +253,16 @@ class CpuMover final : public Mover {
       const bool own = leg.visits != nullptr && own_fit_;
       const ThreadVisits visits{leg.visits, own ? &own_[own_stride_ * omp_get_thread_num()] : nullptr};
       const std::uint32_t size = std::min(squad, leg.walkers - first);
-      course.plain() ? Squad<true>(course, leg, visits, first, size).run(tally)
-                     : Squad<false>(course, leg, visits, first, size).run(tally);
+      switch (course.gait()) {
+        case Gait::kPlain:
+          Squad<Gait::kPlain>(course, leg, visits, first, size).run(tally);
+          break;
+        case Gait::kUnbiased:
+          Squad<Gait::kUnbiased>(course, leg, visits, first, size).run(tally);
+          break;
+        case Gait::kBiased:
+          Squad<Gait::kBiased>(course, leg, visits, first, size).run(tally);
+      }
     }
     return tally;
   }
@@ -229,8 +289,8 @@ class CpuMover final : public Mover {
 }  // namespace
 
 std::unique_ptr<Mover> make_mover(cpu::HostExecutor& /*executor*/, const PreparedGraph& graph,
-                                  const WalkOptions& options) {
-  return std::make_unique<CpuMover>(graph.vertices(), graph.arcs(), options.walkers, options.steps);
+                                  std::uint64_t walkers, std::uint64_t steps) {
+  return std::make_unique<CpuMover>(graph.vertices(), graph.arcs(), walkers, steps);
 }
 
 }  // namespace brushfire::detail::walks

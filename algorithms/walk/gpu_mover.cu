@@ -1,3 +1,4 @@
+#include <brushfire/algorithms/walk/biased_step.hpp>
 #include <brushfire/algorithms/walk/mover.hpp>
 #include <brushfire/engine/gpu/executor.cuh>
 #include <brushfire/frontier/gpu/atomics.cuh>
@@ -53,17 +54,27 @@ class BlockVisits {
   std::uint32_t* counts_;
 };
 
+/// Counts and records where one walker stands.
+class Tracks {
+ public:
+  __device__ Tracks(const Leg& leg, const BlockVisits& visits, std::uint32_t index)
+      : leg_(leg), visits_(visits), trail_(leg.trails.cells != nullptr ? leg.trail(index) : nullptr) {}
+
+  __device__ void stand(Vertex at, std::uint32_t taken) const {
+    if (leg_.visits != nullptr) visits_.add(at, leg_.visits);
+    if (trail_ != nullptr) trail_[taken] = at;
+  }
+
+ private:
+  const Leg& leg_;
+  const BlockVisits& visits_;
+  Vertex* trail_;
+};
+
 /// Moves one walker through the leg, and returns the steps it took. At a dead end it comes to `kNoVertex`.
 template <bool Plain>
-__device__ std::uint32_t move(const Course& course, const Leg& leg, Walker& walker,
-                              const BlockVisits& visits) {
+__device__ std::uint32_t move(const Course& course, const Leg& leg, Walker& walker, const Tracks& tracks) {
   const std::uint64_t number = leg.first_walker + walker.index;
-  Vertex* trail = leg.trails.cells != nullptr ? leg.trail(walker.index) : nullptr;
-  const auto stand = [&](std::uint32_t taken) {
-    if (leg.visits != nullptr) visits.add(walker.at, leg.visits);
-    if (trail != nullptr) trail[taken] = walker.at;
-  };
-  if (leg.first_step == 0) stand(0);
   for (std::uint32_t taken = 0;;) {
     const PhiloxWords arc_words = course.roll(number, leg.first_step + taken, Purpose::kArc);
     const PhiloxWords restart_words = !Plain && course.restart_below != 0
@@ -79,24 +90,66 @@ __device__ std::uint32_t move(const Course& course, const Leg& leg, Walker& walk
         return taken;
       }
       walker.at = !Plain && arc == kRestart ? course.source_of(number) : course.rows.target(arc);
-      stand(++taken);
+      tracks.stand(walker.at, ++taken);
     }
   }
 }
 
-template <bool Plain>
+/// The same under a bias, called by the whole warp. A round is one trial for each lane, so that a walker
+/// whose arc is kept goes on to its next step while the others try again.
+__device__ std::uint32_t move_with_bias(const Course& course, const Leg& leg, Walker& walker,
+                                        const Tracks& tracks, bool moving) {
+  // An exact step holds the warp up, so lanes gather to take theirs together.
+  constexpr unsigned kRoundsToGather = 8;
+  const std::uint64_t number = leg.first_walker + walker.index;
+  BiasedStep step{};
+  bool trying = false;
+  std::uint32_t taken = 0;
+  for (unsigned round = 0;; ++round) {
+    moving = moving && taken != leg.steps && walker.at != course.target;
+    if (ballot(moving) == 0) return taken;
+    if (moving && !trying) {
+      step = BiasedStep(course, walker.previous, walker.at);
+      if (step.dead_end()) {
+        walker.at = kNoVertex;
+        moving = false;
+      } else if (course.restarts(number, leg.first_step + taken)) {
+        walker = {walker.index, course.source_of(number)};
+        tracks.stand(walker.at, ++taken);
+      } else {
+        trying = true;
+      }
+    }
+    __syncwarp();  // new steps and old ones make their trials together
+    if (!trying || (step.out_of_trials() && round % kRoundsToGather != 0)) continue;
+    const Vertex next = step.judge(course, step.draw(course, number, leg.first_step + taken));
+    if (next == kNoVertex) continue;
+    walker = {walker.index, next, walker.at};
+    tracks.stand(next, ++taken);
+    trying = false;
+  }
+}
+
+template <Gait Kind>
 __global__ void __launch_bounds__(kWalkThreads, 1)
-    run_leg(Course course, Leg leg, unsigned slot_bits, LegTally* tally) {
+    run_leg(const __grid_constant__ Course course, Leg leg, unsigned slot_bits, LegTally* tally) {
   const BlockVisits visits(slot_bits);
   __syncthreads();  // the slots are clear
   std::uint32_t steps = 0;
   std::uint32_t arrived = 0;
   for (std::uint32_t place = thread_in_grid(); place - lane() < leg.walkers; place += threads_in_grid()) {
-    Walker walker{};
+    const bool exists = place < leg.walkers;
+    Walker walker = exists ? leg.walker(course, place) : Walker{};
+    const Tracks tracks(leg, visits, walker.index);
+    if (exists && leg.first_step == 0) tracks.stand(walker.at, 0);
+    std::uint32_t taken = 0;
+    if constexpr (Kind == Gait::kBiased) {
+      taken = move_with_bias(course, leg, walker, tracks, exists);
+    } else if (exists) {
+      taken = move<Kind == Gait::kPlain>(course, leg, walker, tracks);
+    }
     bool walking = false;
-    if (place < leg.walkers) {
-      walker = leg.walker(course, place);
-      const std::uint32_t taken = move<Plain>(course, leg, walker, visits);
+    if (exists) {
       if (leg.lengths != nullptr) leg.lengths[walker.index] = leg.first_step + taken;
       steps += taken;
       arrived += walker.at != kNoVertex && walker.at == course.target ? 1 : 0;
@@ -168,7 +221,9 @@ class GpuMover final : public Mover {
     const unsigned grid = std::min(warps, executor_.multiprocessors());
     const unsigned threads = std::min((warps + grid - 1) / grid * kLanes, kWalkThreads);
     const unsigned shared_bytes = kSlotBytes << slot_bits_;
-    const auto kernel = course.plain() ? run_leg<true> : run_leg<false>;
+    const auto kernel = course.gait() == Gait::kPlain      ? run_leg<Gait::kPlain>
+                        : course.gait() == Gait::kUnbiased ? run_leg<Gait::kUnbiased>
+                                                           : run_leg<Gait::kBiased>;
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(shared_bytes)),
           "reserving shared memory");
@@ -194,7 +249,7 @@ class GpuMover final : public Mover {
 }  // namespace
 
 std::unique_ptr<Mover> make_mover(gpu::DeviceExecutor& executor, const PreparedGraph& /*graph*/,
-                                  const WalkOptions& /*options*/) {
+                                  std::uint64_t /*walkers*/, std::uint64_t /*steps*/) {
   return std::make_unique<GpuMover>(executor);
 }
 

@@ -15,6 +15,7 @@ namespace brushfire::detail::walks {
 struct Walker {
   std::uint32_t index;  ///< In its batch.
   Vertex at;
+  Vertex previous = kNoVertex;  ///< Only biased walks keep it.
 };
 
 /// Where a batch writes its walks, a row for each walker.
@@ -60,8 +61,6 @@ struct Pace {
   std::uint64_t leg_steps;  ///< Of all walkers together: some tens of milliseconds at most.
 };
 
-inline constexpr std::uint64_t kNoArc = ~std::uint64_t{0};
-
 class Mover {
  public:
   virtual ~Mover() = default;
@@ -77,8 +76,8 @@ class Mover {
 };
 
 std::unique_ptr<Mover> make_mover(cpu::HostExecutor& executor, const PreparedGraph& graph,
-                                  const WalkOptions& options);
+                                  std::uint64_t walkers, std::uint64_t steps);
 std::unique_ptr<Mover> make_mover(gpu::DeviceExecutor& executor, const PreparedGraph& graph,
-                                  const WalkOptions& options);
+                                  std::uint64_t walkers, std::uint64_t steps);
 
 }  // namespace brushfire::detail::walks

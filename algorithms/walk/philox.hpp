@@ -8,7 +8,19 @@ namespace brushfire::detail::walks {
 
 struct PhiloxWords {
   std::uint32_t word[4];
+
+  [[nodiscard]] BRUSHFIRE_HD std::uint64_t first_half() const {
+    return std::uint64_t{word[0]} << 32 | word[1];
+  }
+  [[nodiscard]] BRUSHFIRE_HD std::uint64_t second_half() const {
+    return std::uint64_t{word[2]} << 32 | word[3];
+  }
 };
+
+/// `whole` times `fraction / 2^64`, rounded down.
+BRUSHFIRE_HD inline std::uint64_t part_of(std::uint64_t whole, std::uint64_t fraction) {
+  return static_cast<std::uint64_t>(static_cast<__uint128_t>(whole) * fraction >> 64);
+}
 
 /// Philox4x32-10, as Salmon, Moraes, Dror and Shaw define it in "Parallel random numbers: as easy as 1, 2, 3"
 /// (2011). It is written out so that the installed library needs no further package; a test holds it equal to

@@ -14,14 +14,13 @@ namespace {
 
 using SortCount = std::conditional_t<(CUDART_VERSION >= 13000), std::int64_t, int>;
 
-/// CUB's calls size their scratch when given none.
+/// Queues one of CUB's calls, which size their scratch when given none.
 template <class Call>
 void with_scratch(const Stream& stream, const char* doing, Call call) {
   std::size_t bytes = 0;
   check(call(nullptr, bytes), doing);
   const auto scratch = allocate_device(bytes, stream);
   check(call(scratch.get(), bytes), doing);
-  stream.wait();
 }
 
 struct Stretch {

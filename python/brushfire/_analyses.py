@@ -1,6 +1,7 @@
 """Distance tables, components, cores, topological levels and random walks."""
 
 import operator
+import os
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -116,6 +117,7 @@ class Walks:
         steps: The steps that all walkers took together.
         arrived: The number of walkers that reached the target.
         walks: Under `record=True`, a row of vertex indices for each walker, padded with -1 after it stops.
+        seed: The seed that gives the same walks again.
     """
 
     __module__ = "brushfire"
@@ -124,6 +126,7 @@ class Walks:
     steps: int
     arrived: int
     walks: Array | None
+    seed: int = 0
 
 
 def bounded_count(name: str, value: int, limit: int) -> int:
@@ -132,41 +135,65 @@ def bounded_count(name: str, value: int, limit: int) -> int:
     return value
 
 
+def chosen_seed(seed: int | None) -> int:
+    """A fresh one comes from the system, so that forked workers never draw the same."""
+    return int.from_bytes(os.urandom(8), "little") if seed is None else bounded_count("seed", seed, 2**64)
+
+
+def _count_walkers(sources: int, walkers: int | None, walkers_each: int | None) -> int:
+    if walkers_each is not None:
+        if walkers is not None:
+            raise InputError("give walkers or walkers_each, not both")
+        return sources * bounded_count("walkers_each", walkers_each, 2**63 // max(sources, 1))
+    walkers = 1 if walkers is None else bounded_count("walkers", walkers, 2**63)
+    if walkers < sources:
+        warn(
+            f"walkers={walkers} counts the walkers of all {sources} sources together, so the last "
+            f"{sources - walkers} get none; walkers={sources} or walkers_each=1 starts one at each"
+        )
+    return walkers
+
+
 def walk(
     graph: Graph,
-    source: Vertices,
+    source: Vertices | None = None,
     *,
     steps: int,
-    walkers: int = 1,
-    seed: int = 0,
+    walkers: int | None = None,
+    walkers_each: int | None = None,
+    seed: int | None = 0,
     target: Hashable | None = None,
     restart: float = 0.0,
     weighted: bool = False,
+    p: float = 1.0,
+    q: float = 1.0,
     record: bool = False,
 ) -> Walks:
     """Random walks. One seed gives the same walks on either backend and at any thread count.
 
     Args:
         graph: A walker stops at a vertex with no arc out.
-        source: A vertex, or several, which the walkers take in turn.
+        source: A vertex, or several, which the walkers take in turn. None means every vertex.
         steps: The most that one walker takes.
         walkers: Their number, in all. If it is below that of the sources, the last get none, with a warning.
-        seed: Any 64 bits.
+            By default there is one, or without a source one for each vertex.
+        walkers_each: Their number for each source, in place of `walkers`.
+        seed: Any 64 bits, or None for a fresh one.
         target: A walker that stands here has arrived, and stops.
         restart: The probability that a step leads back to the walker's source.
         weighted: Take each arc in proportion to its weight, and not uniformly.
+        p: node2vec's return parameter, which divides the odds of an arc back to the previous vertex.
+        q: Its in-out parameter, which divides those of an arc to where the previous vertex has none.
         record: Keep every walk.
     """
     require_graph(graph)
-    library, sources = graph._library, graph._labels.numbers(source)
-    steps, walkers = bounded_count("steps", steps, 2**63), bounded_count("walkers", walkers, 2**63)
-    if walkers < len(sources):
-        warn(
-            f"walkers={walkers} counts the walkers of all {len(sources)} sources together, so the last "
-            f"{len(sources) - walkers} get none; walkers={len(sources)} starts one at each"
-        )
+    library, sources = graph._library, None if source is None else graph._labels.numbers(source)
+    if sources is None and walkers is None and walkers_each is None:
+        walkers_each = 1
+    steps, seed = bounded_count("steps", steps, 2**63), chosen_seed(seed)
+    walkers = _count_walkers(graph.vertices if sources is None else len(sources), walkers, walkers_each)
     goal = None if target is None else graph.index(target)
-    settings = walkers, steps, bounded_count("seed", seed, 2**64), goal, float(restart), bool(weighted)
+    settings = walkers, steps, seed, goal, float(restart), bool(weighted), float(p), float(q)
     visits = library.empty((graph.vertices,), np.int64)
     walks = library.empty((walkers, steps + 1), graph._vertex_type) if record else None
     taken, arrived = graph._run(
@@ -174,4 +201,4 @@ def walk(
             sources, *settings, library.lend(visits), None if walks is None else library.lend(walks)
         )
     )
-    return Walks(visits=visits, steps=taken, arrived=arrived, walks=walks)
+    return Walks(visits=visits, steps=taken, arrived=arrived, walks=walks, seed=seed)

@@ -34,6 +34,10 @@ class Order:
     def callers_edges(self, edges: list[int]) -> list[int]:
         return edges
 
+    def callers_positions(self) -> Array | None:
+        """`callers_edges` of all the engine's edges, or None if it changes none."""
+        return None
+
     def callers_values(self, values: npt.NDArray[Any]) -> npt.NDArray[Any]:
         """From a value for each of the engine's edges."""
         return values
@@ -61,6 +65,9 @@ class Sorted(Order):
 
     def callers_edges(self, edges: list[int]) -> list[int]:
         return list(self._positions[edges].tolist()) if edges else []
+
+    def callers_positions(self) -> Array | None:
+        return self._positions
 
     def callers_values(self, values: npt.NDArray[Any]) -> npt.NDArray[Any]:
         placed = np.empty_like(values)
@@ -105,6 +112,10 @@ class Summed(Order):
 
     def callers_edges(self, edges: list[int]) -> list[int]:
         return list(self._places.found[0][self._then.callers_edges(edges)].tolist())
+
+    def callers_positions(self) -> Array | None:
+        firsts, then = self._places.found[0], self._then.callers_positions()
+        return firsts if then is None else firsts[to_numpy(then)]
 
     def callers_values(self, values: npt.NDArray[Any]) -> npt.NDArray[Any]:
         """Repeated entries are parts of one arc's weight, so what passes the arc passes each."""

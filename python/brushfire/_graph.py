@@ -299,6 +299,12 @@ class Graph:
         return Edges(_native.EdgeTable(self._prepared, self._directed), self._order)
 
     @cached_property
+    def _edge_positions(self) -> Array | None:
+        """The caller's edge for each of the engine's, as an array like the results. None if they are equal."""
+        positions = self._order.callers_positions()
+        return None if positions is None else self._library.adopt(positions)
+
+    @cached_property
     def _as_given(self) -> _native.Prepared:
         """A directed graph that happens to be symmetric runs as undirected, which new weights would spoil."""
         return (

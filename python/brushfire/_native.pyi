@@ -120,10 +120,22 @@ class Context:
         target: int | None,
         restart: float,
         weighted: bool,
+        p: float,
+        q: float,
         visits: _Array,
         walks: _Array,
         /,
     ) -> tuple[int, int]: ...
+
+class DrawnSample:
+    def __init__(
+        self, context: Context, seeds: _Array, fanouts: list[int], seed: int, weighted: bool, /
+    ) -> None: ...
+    @property
+    def vertices(self) -> int: ...
+    @property
+    def arcs(self) -> int: ...
+    def write(self, to: _Array, /) -> None: ...
 
 def centrality(
     context: Context, kind: str, sources: _Array, samples: int | None, seed: int, hops: bool, to: _Array, /

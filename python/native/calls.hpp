@@ -107,20 +107,25 @@ class Searcher {
     brushfire::topological_levels(context_, items_of<std::uint32_t>(levels), {SignalPoll()});
   }
 
-  std::pair<std::uint64_t, std::uint64_t> walk(const Input& sources, std::uint64_t walkers,
+  std::pair<std::uint64_t, std::uint64_t> walk(const std::optional<Input>& sources, std::uint64_t walkers,
                                                std::uint64_t steps, std::uint64_t seed,
                                                std::optional<Vertex> target, double restart, bool weighted,
-                                               const Output& visits, const std::optional<Output>& walks) {
+                                               double p, double q, const Output& visits,
+                                               const std::optional<Output>& walks) {
     const WalkOptions options{.walkers = walkers,
                               .steps = steps,
                               .seed = seed,
                               .target = target,
                               .restart = restart,
                               .weighted = weighted,
-                              .poll = SignalPoll()};
+                              .poll = SignalPoll(),
+                              .p = p,
+                              .q = q};
     const WalkBuffers buffers{items_of<std::uint64_t>(visits),
                               walks ? items_of<Vertex>(*walks) : std::span<Vertex>()};
-    const WalkTotals totals = brushfire::walk(context_, items_of<const Vertex>(sources), options, buffers);
+    const WalkTotals totals =
+        sources ? brushfire::walk(context_, items_of<const Vertex>(*sources), options, buffers)
+                : brushfire::walk(context_, std::nullopt, options, buffers);
     return {totals.steps, totals.arrived};
   }
 
@@ -159,7 +164,8 @@ inline void bind_calls(nb::module_& module) {
       .def("components", &Searcher::components, any, any, WithoutGil())
       .def("cores", &Searcher::cores, any, WithoutGil())
       .def("topological_levels", &Searcher::topological_levels, any, WithoutGil())
-      .def("walk", &Searcher::walk, any, any, any, any, maybe, any, any, any, maybe, WithoutGil());
+      .def("walk", &Searcher::walk, maybe, any, any, any, maybe, any, any, any, any, any, maybe,
+           WithoutGil());
 }
 
 }  // namespace brushfire::python

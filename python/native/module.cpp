@@ -7,6 +7,7 @@
 #include "files.hpp"
 #include "gpu.hpp"
 #include "graphs.hpp"
+#include "sampling.hpp"
 #include "saving.hpp"
 
 #include <brushfire/frontier/threads.hpp>
@@ -59,5 +60,6 @@ NB_MODULE(_native, module) {
   bind_analyses(module);
   bind_csgraph(module);
   bind_files(module);
+  bind_sampling(module);
   bind_saving(module);
 }

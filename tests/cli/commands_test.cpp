@@ -178,6 +178,15 @@ TEST_F(Cli, RefusesBadQueriesAndNamesTheValue) {
   EXPECT_TRUE(fails(2, "distances kite.mtx --pairs pairs.txt --output - --json", {"--json"}));
   EXPECT_TRUE(fails(2, "walk kite.mtx --source 1", {"--steps"}));
   EXPECT_TRUE(fails(2, "walk kite.mtx --source 1 --steps 1 --walkers -3", {"--walkers '-3'"}));
+  EXPECT_TRUE(fails(2, "walk kite.mtx --steps 1", {"--source", "--walkers-each"}));
+  EXPECT_TRUE(fails(2, "walk kite.mtx --steps 1 --walkers-each 0", {"--walkers-each '0'"}));
+  EXPECT_TRUE(
+      fails(2, "walk kite.mtx --steps 1 --walkers-each 9000000000000000000", {"--walkers-each", "64 bits"}));
+  EXPECT_TRUE(fails(2, "walk kite.mtx --steps 1 --walkers-each 1 --walkers 1", {"only one"}));
+  EXPECT_TRUE(fails(2, "walk kite.mtx --source 1 --steps 1 --p 0", {"--p '0'", "above 0"}));
+  EXPECT_TRUE(fails(2, "walk kite.mtx --source 1 --steps 1 --q -1", {"--q '-1'", "above 0"}));
+  EXPECT_TRUE(fails(2, "walk kite.mtx --source --p --steps 1", {"source", "--p"}));
+  EXPECT_TRUE(fails(2, "walk kite.mtx --source 1 --steps 1 --walks a --corpus a", {"--corpus", "both"}));
   EXPECT_TRUE(fails(2, "walk kite.mtx --source 1 --steps 1 --restart 1.5", {"--restart '1.5'"}));
   EXPECT_TRUE(fails(2, "walk kite.mtx --source 1 --steps 1 --target 2,3", {"one target", "'2,3'"}));
   EXPECT_TRUE(

@@ -168,6 +168,35 @@ TEST_P(Queries, WalkByWeightAndRestartOnlyIfAsked) {
   EXPECT_NE(uniform, ask(walk + "--seed 6").out);
 }
 
+TEST_P(Queries, WriteACorpusOfBiasedWalksFromEveryVertex) {
+  scratch.write("line.txt", "10 20\n20 30\n");
+  const std::string walk = "walk line.txt --undirected --steps 3 --corpus - ";
+  EXPECT_TRUE(mentions(ask(walk + "--walkers-each 1 --p 1e12").out, {"10 20 30 20\n20 ", "\n30 20 10 20\n"}));
+  EXPECT_EQ(ask(walk + "--source 30,10 --walkers-each 2 --q=1e12").out,
+            "30 20 30 20\n10 20 10 20\n30 20 30 20\n10 20 10 20\n");
+  const Outcome both = ask("walk line.txt --walkers-each 1 --steps 3 --corpus a.txt --walks b.csv --json");
+  EXPECT_TRUE(mentions(both.out, {R"("walkers":3)", R"("steps":3)"}));
+  EXPECT_EQ(file("a.txt"), "10 20 30\n20 30\n30\n");
+  EXPECT_EQ(file("b.csv"), "walker,step,vertex\n0,0,10\n0,1,20\n0,2,30\n1,0,20\n1,1,30\n2,0,30\n");
+}
+
+TEST_P(Queries, KeepEachIdOneWordAndEachWalkOneLineOfACorpus) {
+  scratch.write("trips.csv", "source,target\nNew York,=1\n=1,New York\n");
+  const Outcome outcome = ask("walk trips.csv --walkers-each 1 --steps 2 --corpus -");
+  EXPECT_EQ(outcome.out, "=1 New_York =1\nNew_York =1 New_York\n");
+  EXPECT_TRUE(mentions(outcome.err, {"warning", "'New_York'", "'New York'"}));
+  ask("walk trips.csv --walkers-each 1 --steps 99999 --corpus out.txt");
+  EXPECT_EQ(shell("wc -lw <out.txt | xargs").out, "2 200000\n");
+  scratch.write("twins.csv", "source,target\nNew York,New_York\n");
+  EXPECT_TRUE(fails(2, "walk twins.csv --walkers-each 1 --steps 2 --corpus -", {"'New York'", "'New_York'"}));
+}
+
+TEST_P(Queries, StreamWalksFromTheStart) {
+  const std::string endless = "walk kite.txt --undirected --source 5 --walkers 1e12 --steps 1e12 --walks -";
+  EXPECT_EQ(shell("timeout 60 brushfire " + on_backend(endless) + " | head -3").out,
+            "walker,step,vertex\n0,0,5\n0,1,1\n");
+}
+
 TEST_P(Queries, StopPromptlyOnCtrlCAndLeaveNoPartialFile) {
   ASSERT_EQ(
       shell("brushfire generate grid --side 300 --max-weight 9 --output g.bfg && seq 90000 >all.txt").status,

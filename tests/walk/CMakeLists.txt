@@ -1,1 +1,1 @@
-brushfire_test(walk_test walk_test.cpp LIBRARIES brushfire_algorithms test_graphs)
+brushfire_test(walk_test node2vec_test.cpp walk_test.cpp LIBRARIES brushfire_algorithms test_graphs)

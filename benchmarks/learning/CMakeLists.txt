@@ -1,0 +1,2 @@
+brushfire_benchmark(learning_benchmark ../shapes.cpp LIBRARIES brushfire_algorithms brushfire_loaders)
+brushfire_sources_for_both_backends(learning_benchmark learning_benchmark.cpp)

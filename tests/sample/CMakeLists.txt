@@ -1,0 +1,1 @@
+brushfire_test(sample_test sample_test.cpp LIBRARIES brushfire_algorithms test_graphs)
