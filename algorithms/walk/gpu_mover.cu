@@ -130,8 +130,8 @@ __device__ std::uint32_t move_with_bias(const Course& course, const Leg& leg, Wa
   }
 }
 
-template <Gait Kind>
-__global__ void __launch_bounds__(kWalkThreads, 1)
+template <Gait Kind, unsigned T = kWalkThreads>
+__global__ void __launch_bounds__(T, 1)
     run_leg(const __grid_constant__ Course course, Leg leg, unsigned slot_bits, LegTally* tally) {
   const BlockVisits visits(slot_bits);
   __syncthreads();  // the slots are clear
@@ -216,19 +216,22 @@ class GpuMover final : public Mover {
   }
 
   LegTally run(const Course& course, const Leg& leg) override {
+    // Without visits to count, all of that memory is cache.
+    const unsigned slot_bits = leg.visits != nullptr ? slot_bits_ : 0;
     // A few walkers spread over all multiprocessors, in smaller blocks.
     const unsigned warps = (leg.walkers + kLanes - 1) / kLanes;
     const unsigned grid = std::min(warps, executor_.multiprocessors());
-    const unsigned threads = std::min((warps + grid - 1) / grid * kLanes, kWalkThreads);
-    const unsigned shared_bytes = kSlotBytes << slot_bits_;
+    const unsigned most = getenv("BF_THREADS") ? atoi(getenv("BF_THREADS")) : kWalkThreads;  // TEMP
+    const unsigned threads = std::min((warps + grid - 1) / grid * kLanes, most);
+    const unsigned shared_bytes = kSlotBytes << slot_bits;
     const auto kernel = course.gait() == Gait::kPlain      ? run_leg<Gait::kPlain>
                         : course.gait() == Gait::kUnbiased ? run_leg<Gait::kUnbiased>
-                                                           : run_leg<Gait::kBiased>;
+                                                           : most == 512 ? run_leg<Gait::kBiased, 512> : most == 768 ? run_leg<Gait::kBiased, 768> : run_leg<Gait::kBiased>;
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(shared_bytes)),
           "reserving shared memory");
     stream_.zero(tally_.data(), sizeof(LegTally));
-    launch(kernel, {grid, threads, shared_bytes}, stream_, course, leg, slot_bits_, tally_.data());
+    launch(kernel, {grid, threads, shared_bytes}, stream_, course, leg, slot_bits, tally_.data());
     return stream_.read(tally_.data());
   }
 

@@ -34,8 +34,8 @@ void label(benchmark::State& state, const Context& context, const Array<T>& resu
   state.SetLabel("digest " + std::to_string(digest % 1'000'000'007) + ", " + context.graph().device());
 }
 
-void time_node2vec(benchmark::State& state, Context& context, std::span<const Vertex> sources,
-                   WalkOptions options) {
+void time_node2vec(WalkOptions options, benchmark::State& state, Context& context,
+                   std::span<const Vertex> sources) {
   const detail::Stopwatch first_call;
   walk(context, sources, options, {});
   state.counters["first_ms"] = first_call.milliseconds();
@@ -50,8 +50,8 @@ void time_node2vec(benchmark::State& state, Context& context, std::span<const Ve
 }
 
 /// As in training, each call has other seeds and another seed, so the cache holds little of what it reads.
-void time_samples(benchmark::State& state, Context& context, std::span<const Vertex> seeds, std::size_t batch,
-                  bool weighted) {
+void time_samples(std::size_t batch, bool weighted, benchmark::State& state, Context& context,
+                  std::span<const Vertex> seeds) {
   const detail::Stopwatch first_call;
   const Sample first = sample(context, seeds.first(batch), kFanouts, {.weighted = weighted});
   state.counters["first_ms"] = first_call.milliseconds();
@@ -108,7 +108,7 @@ GpuScratch scratch_for(detail::gpu::DeviceExecutor& executor) { return GpuScratc
 #endif
 
 /// The list is that of the targets of a sample's arcs.
-void time_repeats(benchmark::State& state, Context& context, std::span<const Vertex> seeds, bool by_sort) {
+void time_repeats(bool by_sort, benchmark::State& state, Context& context, std::span<const Vertex> seeds) {
   const Sample drawn = sample(context, seeds, kFanouts);
   const auto vertices = context.download(drawn.vertices);
   std::vector<Vertex> ends;
@@ -138,41 +138,47 @@ void time_repeats(benchmark::State& state, Context& context, std::span<const Ver
 
 void add_cases(survey::HeldGraph& held, const std::string& graph, Backend backend) {
   using Time = std::function<void(benchmark::State&, Context&, std::span<const Vertex>)>;
-  const auto add = [&](const std::string& job, std::size_t starts, const Time& time) {
-    const std::string name = std::filesystem::path(graph).stem().string() + "/" + job +
-                             (backend == Backend::kGpu ? "/gpu" : "/cpu");
+  // With a fixed number of calls a case runs once, so that its first call is the first indeed.
+  const auto add = [&](const std::string& job, std::size_t starts, int calls, const Time& time) {
+    const std::string name =
+        std::filesystem::path(graph).stem().string() + (backend == Backend::kGpu ? "/gpu/" : "/cpu/") + job;
     const auto run = [&held, graph, backend, starts, time](benchmark::State& state) {
       Context& context = held.context_for(graph, backend);
       time(state, context, held.draw(starts, 1));
     };
-    benchmark::RegisterBenchmark(name.c_str(), run)->UseRealTime()->Unit(benchmark::kMillisecond);
-  };
-  const auto add_walks = [&](const std::string& kind, std::size_t walkers, const WalkOptions& options) {
-    add("walk/" + kind, walkers, [options](benchmark::State& state, Context& context, auto sources) {
-      time_node2vec(state, context, sources, options);
-    });
+    benchmark::RegisterBenchmark(name.c_str(), run)
+        ->Iterations(calls)
+        ->UseRealTime()
+        ->Unit(benchmark::kMillisecond);
   };
   constexpr std::size_t kMany = 1 << 20;
-  add_walks("unbiased", kMany, {});
-  add_walks("p=0.5,q=2", kMany, {.p = 0.5, .q = 2});
-  add_walks("p=2,q=0.5", kMany, {.p = 2, .q = 0.5});
-  add_walks("p=0.5,q=2,weighted", kMany, {.weighted = true, .p = 0.5, .q = 2});
-  add_walks("p=1e-9,q=1", kMany, {.p = 1e-9});
-  add_walks("p=1,q=1e-9", kMany, {.q = 1e-9});
-  add_walks("p=1,q=1e9", kMany, {.q = 1e9});
-  for (const std::size_t batch : {1024, 65'536}) {
+  for (const auto& [batch, calls] : {std::pair(1024, 500), std::pair(65'536, 20)}) {
     for (const bool weighted : {false, true}) {
-      add("sample/" + std::to_string(batch) + (weighted ? "/weighted" : "/uniform"), kMany,
-          [=](benchmark::State& state, Context& context, auto seeds) {
-            time_samples(state, context, seeds, batch, weighted);
-          });
+      add("sample/" + std::to_string(batch) + (weighted ? "/weighted" : "/uniform"), kMany, calls,
+          std::bind_front(time_samples, batch, weighted));
     }
     for (const bool by_sort : {false, true}) {
-      add("repeats/" + std::to_string(batch) + (by_sort ? "/sort" : "/table"), batch,
-          [=](benchmark::State& state, Context& context, auto seeds) {
-            time_repeats(state, context, seeds, by_sort);
-          });
+      add("repeats/" + std::to_string(batch) + (by_sort ? "/sort" : "/table"), batch, calls,
+          std::bind_front(time_repeats, by_sort));
     }
+  }
+  const std::pair<std::string, WalkOptions> walks[] = {
+      {"unbiased", {}},
+      {"p=0.5,q=2", {.p = 0.5, .q = 2}},
+      {"p=2,q=0.5", {.p = 2, .q = 0.5}},
+      {"p=0.5,q=2,weighted", {.weighted = true, .p = 0.5, .q = 2}},
+      {"p=1e-9,q=1", {.p = 1e-9}},
+      {"p=1,q=1e-9", {.q = 1e-9}},
+      {"p=1,q=1e9", {.q = 1e9}},
+  };
+  for (const auto& [kind, options] : walks) {
+    for (const char* threads : {"512", "768"})
+      add("walk/" + kind + "/T" + threads, kMany, 1, [=](auto&&... a) {
+        setenv("BF_THREADS", threads, 1);
+        time_node2vec(options, a...);
+        unsetenv("BF_THREADS");
+      });  // TEMP
+    add("walk/" + kind, kMany, options.q > 100 ? 1 : 3, std::bind_front(time_node2vec, options));
   }
 }
 
