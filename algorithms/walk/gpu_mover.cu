@@ -228,7 +228,7 @@ class GpuMover final : public Mover {
                         : course.gait() == Gait::kUnbiased ? run_leg<Gait::kUnbiased>
                                                            : most == 512 ? run_leg<Gait::kBiased, 512> : most == 768 ? run_leg<Gait::kBiased, 768> : run_leg<Gait::kBiased>;
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(shared_bytes)),
+                               static_cast<int>(kSlotBytes << slot_bits_)),
           "reserving shared memory");
     stream_.zero(tally_.data(), sizeof(LegTally));
     launch(kernel, {grid, threads, shared_bytes}, stream_, course, leg, slot_bits, tally_.data());
