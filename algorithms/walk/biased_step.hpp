@@ -61,19 +61,26 @@ class BiasedStep {
             previous_ == kNoVertex};
   }
 
-  /// Where the walker goes, or `kNoVertex` if it must draw again.
-  [[nodiscard]] BRUSHFIRE_HD Vertex judge(const Course& course, const Draw& drawn) const {
-    if (drawn.arc == kNoArc) return kNoVertex;
+  /// When a trial keeps the arc that it has drawn.
+  struct Verdict {
+    Vertex next;
+    bool if_near;
+    bool if_far;
+
+    /// Most often they agree, and the row `behind` need not be searched for `next`.
+    [[nodiscard]] BRUSHFIRE_HD bool open() const { return if_near != if_far; }
+  };
+
+  [[nodiscard]] BRUSHFIRE_HD Verdict judge(const Course& course, const Draw& drawn) const {
+    if (drawn.arc == kNoArc) return {kNoVertex, false, false};
     const Bias& bias = course.bias;
     const Vertex next = course.rows.target(drawn.arc);
-    if (drawn.sure) return next;
-    if (next == previous_) return drawn.word < bias.back_below ? next : kNoVertex;
-    const bool if_near = drawn.word < bias.near_below;
-    if (if_near == (drawn.word < bias.far_below)) return if_near ? next : kNoVertex;
-    const std::uint64_t place = lower_bound(course.rows, behind_, next);
-    const bool near = place < behind_.end() && course.rows.target(place) == next;
-    return near == if_near ? next : kNoVertex;
+    const bool back = next == previous_;
+    return {next, drawn.sure || drawn.word < (back ? bias.back_below : bias.near_below),
+            drawn.sure || drawn.word < (back ? bias.back_below : bias.far_below)};
   }
+
+  [[nodiscard]] BRUSHFIRE_HD Row behind() const { return behind_; }
 
  private:
   /// Inlined, it would take registers from the trials.

@@ -26,6 +26,26 @@ void roll_squad(const Course& shared, std::uint64_t first_walker, const std::uin
   }
 }
 
+/// Bisects each row down to the one arc that may lead to its verdict's vertex. The searches take turns, so
+/// that their cache misses overlap.
+void narrow_together(const Rows& rows, Row* searched, const BiasedStep::Verdict* verdicts,
+                     std::uint32_t size) {
+  std::uint32_t wide[kSquadWalkers];
+  std::uint32_t count = 0;
+  const auto list_if_wide = [&](std::uint32_t k) {
+    __builtin_prefetch(rows.targets + searched[k].begin + searched[k].count / 2);
+    wide[count] = k;
+    count += searched[k].count > 1 ? 1 : 0;
+  };
+  for (std::uint32_t k = 0; k < size; ++k) list_if_wide(k);
+  while (count > 0) {
+    for (const std::uint32_t k : std::span(wide, std::exchange(count, 0))) {
+      searched[k] = halved(rows, searched[k], verdicts[k].next);
+      list_if_wide(k);
+    }
+  }
+}
+
 /// A thread counts in bytes of its own, which fit its cache, and shares only each 256th visit.
 struct ThreadVisits {
   std::uint64_t* shared;  ///< Null if visits are not wanted.
@@ -143,17 +163,27 @@ class Squad {
         draws[k] = steps[waiting[k]].draw(course, leg_.first_walker + index_[waiting[k]], step);
         if (draws[k].arc != kNoArc) __builtin_prefetch(course.rows.targets + draws[k].arc);
       }
+      BiasedStep::Verdict verdicts[kSquadWalkers];
+      Row searched[kSquadWalkers];
+      for (std::uint32_t k = 0; k < count; ++k) {
+        verdicts[k] = steps[waiting[k]].judge(course, draws[k]);
+        searched[k] = steps[waiting[k]].behind();
+        searched[k].count *= verdicts[k].open() ? 1 : 0;
+      }
+      narrow_together(course.rows, searched, verdicts, count);
       const std::uint32_t drawn = std::exchange(count, 0);
       for (std::uint32_t k = 0; k < drawn; ++k) {
-        const std::uint32_t i = waiting[k];
-        const Vertex next = at_[i] = steps[i].judge(course, draws[k]);
-        if (next == kNoVertex) {
-          waiting[count++] = i;
-        } else {
-          __builtin_prefetch(course.rows.offset_address(next));
-          visits_.prefetch(next);
-        }
+        const auto [next, if_near, if_far] = verdicts[k];
+        const bool near = has_arc_to(course.rows, searched[k], next);
+        const std::uint32_t i = waiting[count] = waiting[k];
+        count += (near ? if_near : if_far) ? 0 : 1;
+        at_[i] = next;
       }
+    }
+    for (std::uint32_t i = 0; i < size_; ++i) {
+      if (at_[i] == kNoVertex) continue;
+      __builtin_prefetch(course.rows.offset_address(at_[i]));
+      visits_.prefetch(at_[i]);
     }
     if (stuck) dismiss(kNoVertex, taken);
   }

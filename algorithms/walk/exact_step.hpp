@@ -15,15 +15,22 @@ namespace brushfire::detail::walks {
 inline constexpr std::uint32_t kSegmentArcs = 512;
 inline constexpr unsigned kMemoBits = 16;
 
-/// The first arc of an ascending row whose target is `vertex` or more, or else the row's end.
+/// The half of an ascending row that holds its first arc to `vertex` or beyond, or else its last arc. It has
+/// two arcs or more.
+BRUSHFIRE_HD inline Row halved(const Rows& rows, Row row, Vertex vertex) {
+  const std::uint32_t half = row.count / 2;
+  return {row.begin + (rows.target(row.begin + half - 1) < vertex ? half : 0), row.count - half};
+}
+
+/// That first arc, or else the row's end.
 BRUSHFIRE_HD inline std::uint64_t lower_bound(const Rows& rows, Row row, Vertex vertex) {
-  if (row.count == 0) return row.begin;
-  while (row.count > 1) {
-    const std::uint32_t half = row.count / 2;
-    row.begin += rows.target(row.begin + half - 1) < vertex ? half : 0;
-    row.count -= half;
-  }
-  return row.begin + (rows.target(row.begin) < vertex ? 1 : 0);
+  while (row.count > 1) row = halved(rows, row, vertex);
+  return row.begin + (row.count > 0 && rows.target(row.begin) < vertex ? 1 : 0);
+}
+
+BRUSHFIRE_HD inline bool has_arc_to(const Rows& rows, Row row, Vertex vertex) {
+  while (row.count > 1) row = halved(rows, row, vertex);
+  return row.count > 0 && rows.target(row.begin) == vertex;
 }
 
 /// Cuts off the arcs whose targets are below `vertex`, and returns them. Its cost is the logarithm of their

@@ -122,10 +122,11 @@ __device__ std::uint32_t move_with_bias(const Course& course, const Leg& leg, Wa
     }
     __syncwarp();  // new steps and old ones make their trials together
     if (!trying || (step.out_of_trials() && round % kRoundsToGather != 0)) continue;
-    const Vertex next = step.judge(course, step.draw(course, number, leg.first_step + taken));
-    if (next == kNoVertex) continue;
-    walker = {walker.index, next, walker.at};
-    tracks.stand(next, ++taken);
+    const auto verdict = step.judge(course, step.draw(course, number, leg.first_step + taken));
+    const bool near = verdict.open() && has_arc_to(course.rows, step.behind(), verdict.next);
+    if (!(near ? verdict.if_near : verdict.if_far)) continue;
+    walker = {walker.index, verdict.next, walker.at};
+    tracks.stand(walker.at, ++taken);
     trying = false;
   }
 }
