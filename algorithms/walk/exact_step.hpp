@@ -10,9 +10,10 @@
 // which costs about as much as the shorter.
 namespace brushfire::detail::walks {
 
-/// Long rows are intersected in segments of this many arcs, and the sum of each is remembered. A walker that
-/// bounces between two hubs would otherwise pay for their whole rows at every step.
-inline constexpr std::uint32_t kSegmentArcs = 512;
+/// Long rows are intersected in segments, and the sum of each is remembered. A walker that bounces between
+/// two hubs would otherwise pay for their whole rows at every step. A segment of level 0 has this many arcs
+/// of the shorter row, one of level 1 has 32 of those, and level 2 is all.
+inline constexpr std::uint32_t kSegmentArcs = 1024;
 inline constexpr unsigned kMemoBits = 16;
 
 /// The half of an ascending row that holds its first arc to `vertex` or beyond, or else its last arc. It has
@@ -68,25 +69,14 @@ class ExactStep {
 
   /// The arc that these words pick.
   [[nodiscard]] BRUSHFIRE_HD std::uint64_t choose(const PhiloxWords& words) const {
-    std::uint64_t near_shares = 0;
-    for (Pair rest = whole_; rest.here.count > 0;) near_shares += remembered_near_shares(take_segment(rest));
+    const std::uint64_t near_shares = sum_near<2>(whole_);
     const std::uint64_t far_shares = onward_shares(whole_.here) - near_shares;
     const Kind kind = choose_kind(near_shares, far_shares, words.first_half());
     if (kind == Kind::kBack) return back_.begin;
 
     std::uint64_t rank = part_of(kind == Kind::kNear ? near_shares : far_shares, words.second_half());
-    for (Pair rest = whole_;;) {
-      const Pair segment = take_segment(rest);
-      if (rest.here.count > 0) {
-        const std::uint64_t near = remembered_near_shares(segment);
-        const std::uint64_t shares = kind == Kind::kNear ? near : onward_shares(segment.here) - near;
-        if (rank >= shares) {
-          rank -= shares;
-          continue;
-        }
-      }
-      return owner_of_onward(kind == Kind::kNear ? near_share(segment, rank) : far_share(segment, rank));
-    }
+    const Pair segment = find_segment<0>(find_segment<1>(whole_, kind, rank), kind, rank);
+    return owner_of_onward(kind == Kind::kNear ? near_share(segment, rank) : far_share(segment, rank));
   }
 
  private:
@@ -169,44 +159,63 @@ class ExactStep {
     return share;
   }
 
-  /// Segments end where the shorter row passes a multiple of `kSegmentArcs` among all arcs.
   [[nodiscard]] BRUSHFIRE_HD bool here_is_shorter() const { return whole_.here.count < whole_.behind.count; }
+  [[nodiscard]] BRUSHFIRE_HD Row shorter(const Pair& pair) const {
+    return here_is_shorter() ? pair.here : pair.behind;
+  }
 
+  template <unsigned Level>
   [[nodiscard]] BRUSHFIRE_HD Pair take_segment(Pair& rest) const {
+    constexpr std::uint32_t kArcs = kSegmentArcs << 5 * Level;
     const Rows& rows = course_.rows;
-    const Row shorter = here_is_shorter() ? rest.here : rest.behind;
-    const std::uint64_t end = (shorter.begin / kSegmentArcs + 1) * kSegmentArcs;
-    if (end >= shorter.end()) {
-      const Pair last = rest;
+    const Row guide = shorter(rest);
+    const Pair all = rest;
+    if (guide.count <= kArcs) {
       rest = {};
-      return last;
+      return all;
     }
-    const Vertex bound = rows.target(end - 1) + 1;
+    const Vertex bound = rows.target(guide.begin + kArcs - 1) + 1;
     return {take_below(rows, rest.here, bound), take_below(rows, rest.behind, bound)};
   }
 
-  [[nodiscard]] BRUSHFIRE_HD std::uint64_t remembered_near_shares(const Pair& segment) const {
-    MemoSlot* const slot = slot_for(segment);
+  /// The segment of `rest` that has the share of this kind and rank, which becomes the rank within it.
+  template <unsigned Level>
+  [[nodiscard]] BRUSHFIRE_HD Pair find_segment(Pair rest, Kind kind, std::uint64_t& rank) const {
+    for (;;) {
+      const Pair segment = take_segment<Level>(rest);
+      if (rest.here.count == 0) return segment;
+      const std::uint64_t near = sum_near<Level>(segment);
+      const std::uint64_t shares = kind == Kind::kNear ? near : onward_shares(segment.here) - near;
+      if (rank < shares) return segment;
+      rank -= shares;
+    }
+  }
+
+  template <unsigned Level>
+  [[nodiscard]] BRUSHFIRE_HD std::uint64_t sum_near(Pair segment) const {
+    MemoSlot* const slot = slot_for(shorter(segment), Level);
     std::uint64_t shares = slot != nullptr ? cell::load(&slot->near_shares) : kVacant;
     if (shares != kVacant) return shares;
     shares = 0;
-    find_near(segment, [&](Row near) {
-      shares += onward_shares(near);
-      return false;
-    });
+    if constexpr (Level > 0) {
+      while (segment.here.count > 0) shares += sum_near<Level - 1>(take_segment<Level - 1>(segment));
+    } else {
+      find_near(segment, [&](Row near) {
+        shares += onward_shares(near);
+        return false;
+      });
+    }
     if (slot != nullptr) cell::store(&slot->near_shares, shares);
     return shares;
   }
 
-  /// Null if the segment is too short to be worth one, or the table too full.
-  [[nodiscard]] BRUSHFIRE_HD MemoSlot* slot_for(const Pair& segment) const {
-    const Row row = here_is_shorter() ? whole_.here : whole_.behind;
-    const Row arcs = here_is_shorter() ? segment.here : segment.behind;
+  /// For the segment that has these arcs of the shorter row. Null if it is short, or the table too full.
+  [[nodiscard]] BRUSHFIRE_HD MemoSlot* slot_for(Row arcs, std::uint64_t level) const {
+    // Of the segments of one level that are so long, no two start in one block, whatever their rows.
     const std::uint64_t block = arcs.begin / kSegmentArcs;
-    // A block that lies inside the row names its vertex, and only one segment starts in it.
-    const bool inside = block * kSegmentArcs >= row.begin && (block + 1) * kSegmentArcs <= row.end();
-    if (!inside || block >> 31 != 0) return nullptr;
-    const std::uint64_t key = block << 33 | (here_is_shorter() ? std::uint64_t{1} << 32 | previous_ : at_);
+    if (arcs.count < kSegmentArcs || block >> 29 != 0) return nullptr;
+    const std::uint64_t key =
+        block << 35 | level << 33 | (here_is_shorter() ? std::uint64_t{1} << 32 | previous_ : at_);
     constexpr unsigned kProbes = 4;
     for (unsigned probe = 0; probe < kProbes; ++probe) {
       MemoSlot* const slot = course_.bias.memo + (key * 0x9E37'79B9'7F4A'7C15 >> (64 - kMemoBits) ^ probe);

@@ -144,6 +144,7 @@ TEST_P(Node2vec, HasTheExactOddsBetweenHubsWhereTrialsFail) {
     options.p = 1;
     expect_exact_odds(funnel_into_hub(900, 9, 3000), {0}, options, 1000);
   }
+  expect_exact_odds(funnel_into_hub(90'000, 70'000, 9), {0}, {.walkers = 5000, .steps = 2, .q = 1e4}, 1000);
 }
 
 // A step that read a hub's whole row would make this take hours.
