@@ -79,7 +79,8 @@ class Squad {
     }
   }
 
-  void run(LegTally& total) {
+  /// Inlined, the three kinds would compete for registers.
+  [[gnu::noinline]] void run(LegTally& total) {
     if (leg_.first_step == 0) stand(0);
     for (std::uint32_t taken = 0; taken < leg_.steps && size_ > 0; ++taken) {
       if constexpr (Kind == Gait::kBiased) {

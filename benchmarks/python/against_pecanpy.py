@@ -3,9 +3,10 @@
 
 usage: benchmarks/python/against_pecanpy.py GRAPH [MODE...]
 
-The graph is taken as undirected and without weights. A walk of 80 steps starts on each vertex, with p = 0.5 and
-q = 2, and the clock stops when all lie in an array. A MODE is one of PecanPy's: SparseOTF, the default, or PreComp,
-which first builds a table for each pair of arcs. Its compilation and its lists of ids are left out.
+The graph is taken as undirected and without weights. A walk of 80 steps starts on each vertex, with p = 0.5
+and q = 2, and the clock stops when all lie in an array. A MODE is one of PecanPy's: SparseOTF, the default,
+or PreComp, which first builds a table for each pair of arcs. Its compilation and its lists of ids are left
+out.
 """
 
 import sys

@@ -3,8 +3,8 @@
 
 usage: graphsage.py
 
-The graph is made here: most of a vertex's arcs come in from its own class, and its own features are too noisy to
-tell that class. With a GPU, the graph, the samples and the model all stay on it.
+The graph is made here: most of a vertex's arcs come in from its own class, and its own features are too
+noisy to tell that class. With a GPU, the graph, the samples and the model all stay on it.
 """
 
 import torch
@@ -28,7 +28,11 @@ def planted_classes(vertices: int, device: str) -> tuple[torch.Tensor, torch.Ten
 
 
 def predict(
-    model: GraphSAGE, features: torch.Tensor, reverse: brushfire.Graph, seeds: torch.Tensor, fanouts: list[int]
+    model: GraphSAGE,
+    features: torch.Tensor,
+    reverse: brushfire.Graph,
+    seeds: torch.Tensor,
+    fanouts: list[int],
 ) -> torch.Tensor:
     """The model's output for some distinct vertices."""
     batch = brushfire.sample(reverse, seeds, fanouts)

@@ -300,7 +300,7 @@ class Graph:
 
     @cached_property
     def _edge_positions(self) -> Array | None:
-        """The caller's edge for each of the engine's, as an array like the results. None if they are equal."""
+        """The caller's edge for each of the engine's, in the results' library. None if they agree."""
         positions = self._order.callers_positions()
         return None if positions is None else self._library.adopt(positions)
 
