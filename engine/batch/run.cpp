@@ -36,11 +36,12 @@ void run_in_turn(Job& job, Enough enough) {
 }
 
 /// Whether blocks would end the job sooner than lone searches.
-[[maybe_unused]] bool blocks_pay(const Job& job, Cost lone) {
+[[maybe_unused]] bool blocks_pay(const Job& job, Cost lone, unsigned multiprocessors) {
   const auto count = static_cast<double>(job.left());
   const double one_block = kSetUpMs + 2 * lone.milliseconds + lone.arcs / kBlockArcsPerMs +
                            std::min(static_cast<double>(job.profile.max_degree), lone.arcs) / kRowArcsPerMs;
-  return std::max(one_block, count * lone.arcs / kCardArcsPerMs) < count * lone.milliseconds;
+  const double all_blocks = count * lone.arcs / (kMultiprocessorArcsPerMs * multiprocessors);
+  return std::max(one_block, all_blocks) < count * lone.milliseconds;
 }
 
 /// Masks keep no labels for a backward pass, and cost the whole graph even if the searches are local.
@@ -58,11 +59,11 @@ void run_together(cpu::HostExecutor& /*backend*/, Job& job) {
 }
 
 template <class Gpu>
-void run_together(Gpu& /*backend*/, Job& job) {
+void run_together(Gpu& backend, Job& job) {
   if (!job.plain()) return;
   if (suits_masks(job)) run_by_gpu_masks(job);
   run_by_levels(job);
-  const auto pay = [&](Cost lone) { return blocks_pay(job, lone); };
+  const auto pay = [&](Cost lone) { return blocks_pay(job, lone, backend.multiprocessors()); };
   // A lone search cannot stop at its nearest targets, and its backward pass has as many waves as a batch's.
   const bool sure = (job.asked.nearest > 0 || (job.asked.loads && job.profile.flat)) && job.left() > 1;
   if (!sure && !pay({kLeastSearchMs, static_cast<double>(job.profile.arcs + job.profile.vertices)}))

@@ -80,9 +80,9 @@ inline constexpr std::uint64_t kListedShare = 8;
 inline constexpr double kFlatWorklistShare = 1.0 / 128;
 inline constexpr double kWorklistShare = 4;
 
-/// The arcs that one block relaxes in a millisecond, and that a whole card of blocks does.
+/// The arcs that one block relaxes in a millisecond, and that a multiprocessor does on a busy card.
 inline constexpr double kBlockArcsPerMs = 2e5;
-inline constexpr double kCardArcsPerMs = 1e7;
+inline constexpr double kMultiprocessorArcsPerMs = 7.5e4;
 /// The arcs of one row that a block relaxes in a millisecond: a single warp takes them.
 inline constexpr double kRowArcsPerMs = 3e4;
 /// Allocating for a batch of blocks.

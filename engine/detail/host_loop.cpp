@@ -23,12 +23,12 @@ bool HostLoop::step() {
 
 void HostLoop::run(const RoundPlan& plan) {
   // Any round may sweep the labels.
-  std::uint64_t rounds =
-      std::min<std::uint64_t>(kRoundsPerLaunch, 1 + kLabelsPerLaunch / (settings_.graph.vertices + 1));
+  std::uint64_t rounds = std::min<std::uint64_t>(
+      kRoundsPerLaunch, 1 + kWarpLabelsPerLaunch * settings_.workers / (settings_.graph.vertices + 1));
   if (settings_.stepped) rounds = 1;
   if (!settings_.monotone) rounds = std::min(rounds, next_watch_ - progress_.rounds);
   progress_.pause_at = progress_.rounds + rounds;
-  progress_.pause_work = progress_.work + kArcsPerLaunch;
+  progress_.pause_work = progress_.work + kWarpArcsPerLaunch * settings_.workers;
   budget_.bring_pause_forward(progress_);
   workspace_.set_extent(false, 0);  // in case the round throws
   runner_.run(plan, progress_, trace_);

@@ -166,7 +166,8 @@ __global__ void __launch_bounds__(kBlockThreads, 1)
   Team::sync();  // the first tally is clear
 
   std::uint64_t work = 0;
-  for (unsigned round = 0; round < kDrainRoundsPerLaunch && work < kArcsPerLaunch; ++round) {
+  for (unsigned round = 0; round < kDrainRoundsPerLaunch && work < kWarpArcsPerLaunch * warps_in_grid();
+       ++round) {
     const BucketState& state = memory.state;
     const bool expands = state.begin < state.end;
     if (!expands && (state.window_is_spent() || state.least > job.last)) break;

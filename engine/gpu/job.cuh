@@ -7,6 +7,7 @@
 
 #include <cooperative_groups.h>
 
+#include <cassert>
 #include <cstdint>
 
 namespace brushfire::detail::gpu {
@@ -34,7 +35,11 @@ struct Job {
 };
 
 /// A block's part of a tally, in shared memory. Each warp has its own column, so none needs an atomic.
+/// Every launch that uses one has `kBlockThreads` threads to a block.
 struct BlockTally {
+  static_assert(kBlockWarps == kLanes && Tally::kFields <= kBlockWarps,
+                "a warp sums each field, with a lane for each warp's column");
+
   std::uint64_t by_warp[Tally::kFields][kBlockWarps];
   Tally total;       ///< The grid's, as of the last barrier.
   unsigned current;  ///< Which of the grid's tallies this round counts into.
@@ -45,6 +50,7 @@ struct BlockTally {
 
   /// Called by the whole block, with a barrier after.
   __device__ void start(std::uint64_t round = 0) {
+    assert(blockDim.x == kBlockThreads);
     if (threadIdx.x == 0) current = round % kTallies;
     if (warp_in_block() < Tally::kFields) by_warp[warp_in_block()][lane()] = Tally::neutral(warp_in_block());
   }

@@ -222,10 +222,11 @@ inline constexpr std::uint32_t kWarpClassArcs = 1 << 10;
 inline constexpr std::uint32_t kBlockClassArcs = 1 << 16;
 
 /// A resident kernel returns to the host loop after this many rounds, which bounds its trace, or after
-/// this much work. Either takes less than a tenth of a second, so that the host can poll.
+/// this much work for each of its warps. Either takes less than a tenth of a second, on a small card too, so
+/// that the host can poll.
 inline constexpr std::uint32_t kRoundsPerLaunch = 2048;
-inline constexpr std::uint64_t kArcsPerLaunch = 1 << 28;
-inline constexpr std::uint64_t kLabelsPerLaunch = std::uint64_t{1} << 35;
+inline constexpr std::uint64_t kWarpArcsPerLaunch = 1 << 16;
+inline constexpr std::uint64_t kWarpLabelsPerLaunch = 1 << 23;
 /// A sweep reads so many labels in the time that a push takes for an arc.
 inline constexpr double kLabelsPerArc = 8;
 /// One thread follows at most this many parents in a launch.
