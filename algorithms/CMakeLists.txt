@@ -1,6 +1,7 @@
 brushfire_layer(algorithms cycle.cpp negative_cycle.cpp paths.cpp starts.cpp
                 analyses/analysis.cpp analyses/parallel_edges.cpp analyses/pivots.cpp analyses/zero_cycle.cpp
-                distances/distances.cpp distances/grouped_pairs.cpp)
+                distances/distances.cpp distances/grouped_pairs.cpp
+                route_index/queries.cpp route_index/route_index.cpp)
 target_link_libraries(brushfire_algorithms PUBLIC brushfire_engine)
 brushfire_sources_for_both_backends(brushfire_algorithms bfs.cpp sssp.cpp cores.cpp topological_levels.cpp
                                     components/strong.cpp components/totals.cpp components/weak.cpp

@@ -6,6 +6,7 @@ add_executable(cliff_search EXCLUDE_FROM_ALL cliff_search.cpp)
 set_target_properties(cliff_search PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_link_libraries(cliff_search PRIVATE brushfire_algorithms)
 add_subdirectory(baseline)
+add_subdirectory(route_index)
 
 find_package(benchmark CONFIG QUIET)
 if(NOT benchmark_FOUND)

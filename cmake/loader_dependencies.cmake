@@ -26,6 +26,6 @@ endif()
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h)
 if(NOT XXHASH_INCLUDE_DIR)
-  message(STATUS "Brushfire will read and write no .bfg files: xxhash.h is missing")
+  message(STATUS "Brushfire will read and write no .bfg files and no index files: xxhash.h is missing")
   set(XXHASH_INCLUDE_DIR "${CMAKE_CURRENT_LIST_DIR}/no_xxhash")
 endif()

@@ -9,6 +9,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libarchive-dev, libexpat1-dev, zlib1g-dev") # to link the loaders
+# To link the loaders, and to build a route index.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libarchive-dev, libexpat1-dev, zlib1g-dev, libmetis5")
 set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git" "^${PROJECT_SOURCE_DIR}/build")
 include(CPack)

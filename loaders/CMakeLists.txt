@@ -10,8 +10,8 @@ set(formats
   markup/attributed_edges.cpp markup/gml.cpp markup/gml_tokens.cpp markup/graphml.cpp markup/node_list.cpp
   text/pajek.cpp text/python_dict.cpp text/tntp.cpp)
 brushfire_layer(loaders ${tables} ${formats}
-  coordinates.cpp format.cpp generate.cpp load.cpp output_file.cpp save.cpp table_writer.cpp vertex_ids.cpp
-  vertex_list.cpp
+  coordinates.cpp format.cpp generate.cpp index_file.cpp load.cpp output_file.cpp save.cpp table_writer.cpp
+  vertex_ids.cpp vertex_list.cpp
   assembly/arc_list.cpp assembly/assemble.cpp assembly/csr_builder.cpp assembly/id_table.cpp assembly/renumber.cpp
   binary/bfg_layout.cpp binary/bfg_reader.cpp binary/gap_reader.cpp
   io/file.cpp io/input.cpp io/members.cpp io/memory.cpp io/message.cpp io/parallel.cpp io/utf8.cpp

@@ -24,8 +24,8 @@ install_packages() {
 }
 
 install_for_command() {
-  local packages=(libarchive-dev libboost-dev libcxxopts-dev libexpat1-dev libfmt-dev libxxhash-dev
-    nlohmann-json3-dev zlib1g-dev)
+  local packages=(libarchive-dev libboost-dev libcxxopts-dev libexpat1-dev libfmt-dev libmetis-dev
+    libxxhash-dev nlohmann-json3-dev zlib1g-dev)
   command -v mpicxx >/dev/null || packages+=(libopenmpi-dev openmpi-bin)
   command -v "${CXX:-g++}" >/dev/null || packages+=(g++)
   command -v cmake >/dev/null || packages+=(cmake)

@@ -2,6 +2,7 @@
 // vertices have an amount, it is one from each of those along reversed arcs, whose sink hands the amount out.
 #include <brushfire/algorithms/accessibility.hpp>
 #include <brushfire/algorithms/analyses/analysis.hpp>
+#include <brushfire/algorithms/route_index/state.hpp>
 
 #include <cmath>
 #include <string>
@@ -40,36 +41,66 @@ struct HandOutAmount : Amounts {
   }
 };
 
-}  // namespace
-
-Array<double> accessibility(Context& context, std::span<const double> amounts, Distance max_distance,
-                            double decay, const AnalysisOptions& options) {
-  const Vertex vertices = context.graph().vertices();
-  detail::refuse_negative_weights(context, options, "accessibility");
+/// The vertices that have an amount.
+std::vector<Vertex> places_of(std::span<const double> amounts, Vertex vertices, double decay) {
   detail::check_amounts(amounts, vertices, "vertex");
   if (!std::isfinite(decay) || decay < 0)
     throw InputError("the decay must be finite and 0 or more, not " + std::to_string(decay));
+  std::vector<Vertex> places = detail::list_pivots({}, vertices);
+  std::erase_if(places, [&](Vertex vertex) { return amounts[vertex] == 0; });
+  return places;
+}
 
-  std::vector<Vertex> pivots = detail::list_pivots({}, vertices);
-  const auto is_empty = [&](Vertex vertex) { return amounts[vertex] == 0; };
-  const std::size_t places = vertices - static_cast<std::size_t>(std::ranges::count_if(pivots, is_empty));
-  const bool backwards =
-      kFewerToHandOut * places < vertices && detail::reverses_exactly(context, options.hops);
-  if (backwards) std::erase_if(pivots, is_empty);
-  const std::vector<Vertex> own = detail::deal(std::move(pivots), options);
-
+/// `search(searches, sink)` runs them, along reversed arcs if `backwards`.
+template <class Search>
+Array<double> sum_amounts(Context& context, std::span<const double> amounts, const std::vector<Vertex>& places,
+                          Distance max_distance, double decay, bool backwards, const AnalysisOptions& options,
+                          const Search& search) {
+  const Vertex vertices = context.graph().vertices();
+  const std::vector<Vertex> own = detail::deal(backwards ? places : detail::list_pivots({}, vertices), options);
   const Array<Vertex> sources = context.upload(own);
   const Array<double> uploaded = context.upload(amounts);
   const Array<double> values = filled(context, vertices, 0.0);
   const Amounts sink{uploaded.data(), decay, sources.data(), values.data()};
-  Searches searches{own};
+  Searches searches{.sources = own, .progress = options.progress, .poll = options.poll};
   std::visit([&](auto radius) { searches.max_distance = radius; }, max_distance);
-  if (backwards) {
-    detail::analyse(context.reversed(), searches, options, HandOutAmount{sink});
-  } else {
-    detail::analyse(context, searches, options, SumAmounts{sink});
-  }
+  const auto search_for = [&](const auto& functor) {
+    detail::batch::FunctorSink erased(functor);
+    search(searches, erased);
+  };
+  backwards ? search_for(HandOutAmount{sink}) : search_for(SumAmounts{sink});
   return detail::collect(context, values, options);
+}
+
+}  // namespace
+
+Array<double> accessibility(Context& context, std::span<const double> amounts, Distance max_distance,
+                            double decay, const AnalysisOptions& options) {
+  detail::refuse_negative_weights(context, options, "accessibility");
+  const std::vector<Vertex> places = places_of(amounts, context.graph().vertices(), decay);
+  const bool backwards =
+      kFewerToHandOut * places.size() < amounts.size() && detail::reverses_exactly(context, options.hops);
+  const auto search = [&](const Searches& searches, detail::batch::AnySink& sink) {
+    detail::shortest_each(backwards ? context.reversed() : context, options.hops, searches, &sink);
+  };
+  return sum_amounts(context, amounts, places, max_distance, decay, backwards, options, search);
+}
+
+Array<double> accessibility(const RouteIndex& index, std::span<const double> amounts, Distance max_distance,
+                            double decay, const AnalysisOptions& options) {
+  const std::vector<Vertex> places = places_of(amounts, index.vertices(), decay);
+  const bool backwards = kFewerToHandOut * places.size() < amounts.size();
+  DistanceOptions limit{.hops = options.hops};
+  std::visit([&](auto radius) { limit.max_distance = radius; }, max_distance);
+  if (detail::plain_searches_pay(index, places.size(), amounts.size(), 0, limit)) {
+    Context context(index.graph());
+    return accessibility(context, amounts, max_distance, decay, options);
+  }
+  const auto search = [&](const Searches& searches, detail::batch::AnySink& sink) {
+    if (!searches.sources.empty()) sweep(detail::RouteCall(index, options.hops).customized(), backwards, searches, sink);
+  };
+  Context memory(index.detail().topology->graph);
+  return sum_amounts(memory, amounts, places, max_distance, decay, backwards, options, search);
 }
 
 }  // namespace brushfire

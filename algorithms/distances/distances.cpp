@@ -1,10 +1,12 @@
 // A table is a search from each source, whose sink writes a row. With far fewer targets than sources it is a
-// search from each target along reversed arcs, whose sink writes a column.
+// search from each target along reversed arcs, whose sink writes a column. The searches run on a context, or
+// are the sweeps of a route index.
 #include <brushfire/algorithms/detail/shortest_each.hpp>
 #include <brushfire/algorithms/distances.hpp>
 #include <brushfire/algorithms/distances/grouped_pairs.hpp>
 #include <brushfire/algorithms/distances/reweighted.hpp>
 #include <brushfire/algorithms/distances/table.hpp>
+#include <brushfire/algorithms/route_index/state.hpp>
 #include <brushfire/engine/detail/settings.hpp>
 #include <brushfire/frontier/error.hpp>
 
@@ -35,17 +37,38 @@ Columns columns_of(const Searches& searches, Vertex vertices) {
   return {searches.targets->data(), nullptr, searches.targets->size()};
 }
 
-template <class Entry>
-void fill_forwards(Context& context, bool hops, const Searches& searches, const Destination<Entry>& to) {
-  Table table(columns_of(searches, context.graph().vertices()), std::is_same_v<Entry, double>);
+// What differs between a context and an index.
+
+Vertex vertices_of(const Context& context) { return context.graph().vertices(); }
+Vertex vertices_of(const RouteIndex& index) { return index.vertices(); }
+bool gives_reals(const Context& context, bool hops) { return is_real(context.graph(), hops); }
+bool gives_reals(const RouteIndex& index, bool /*hops*/) { return index.detail().metric.real; }
+bool may_reverse(Context& context, bool hops) { return detail::reverses_exactly(context, hops); }
+bool may_reverse(const RouteIndex& /*index*/, bool /*hops*/) { return true; }
+
+void search_into(Context& context, bool hops, bool reversed, const Searches& searches, Table& table) {
+  detail::shortest_each(reversed ? context.reversed() : context, hops, searches, &table);
+}
+
+void search_into(const RouteIndex& index, bool hops, bool reversed, const Searches& searches, Table& table) {
+  using Kind = detail::hierarchy::Entries::Kind;
+  const detail::RouteCall call(index, hops);
+  if (reversed || table.take_row || !call.customized().executor.reaches(table.buffer))
+    return sweep(call.customized(), reversed, searches, table);
+  sweep(call.customized(), searches, {table.buffer, table.doubles() ? Kind::kDoubles : Kind::kIntegers});
+}
+
+template <class Entry, class Engine>
+void fill_forwards(Engine& engine, bool hops, const Searches& searches, const Destination<Entry>& to) {
+  Table table(columns_of(searches, vertices_of(engine)), std::is_same_v<Entry, double>);
   table.buffer = to.buffer;
   table.take_row = to.take;
-  detail::shortest_each(context, hops, searches, &table);
+  search_into(engine, hops, false, searches, table);
 }
 
 /// Takes `slice` sources at a time.
-template <class Entry>
-void fill_backwards(Context& context, bool hops, const Searches& asked, const Destination<Entry>& to,
+template <class Entry, class Engine>
+void fill_backwards(Engine& engine, bool hops, const Searches& asked, const Destination<Entry>& to,
                     std::size_t slice) {
   const std::size_t width = asked.targets->size();
   const std::size_t rows = asked.sources.size();
@@ -62,7 +85,7 @@ void fill_backwards(Context& context, bool hops, const Searches& asked, const De
     Table table(columns_of(turned, 0), std::is_same_v<Entry, double>);
     table.buffer = to.take ? staging.data() : to.buffer + first * width;
     table.turned_width = width;
-    detail::shortest_each(context.reversed(), hops, turned, &table);
+    search_into(engine, hops, true, turned, table);
     for (std::size_t row = 0; to.take && row < count; ++row)
       to.take(first + row, staging.data() + row * width);
   }
@@ -96,12 +119,12 @@ void fill_reweighted(Context& context, Searches searches, const Destination<Entr
   fill_forwards<std::int64_t>(reweighted_context, false, searches, {.take = correct});
 }
 
-template <class Entry>
-void fill(Context& context, Searches searches, const Destination<Entry>& to, const DistanceOptions& options) {
+template <class Entry, class Engine>
+void fill(Engine& engine, Searches searches, const Destination<Entry>& to, const DistanceOptions& options) {
   searches.max_distance = options.max_distance;
   searches.progress = options.progress;
   searches.poll = options.poll;
-  const Vertex vertices = context.graph().vertices();
+  const Vertex vertices = vertices_of(engine);
   const std::size_t rows = searches.sources.size();
   detail::check_vertices(searches.sources, "source", vertices);
   if (searches.targets) detail::check_vertices(*searches.targets, "target", vertices);
@@ -111,36 +134,40 @@ void fill(Context& context, Searches searches, const Destination<Entry>& to, con
     if (options.progress && rows > 0) options.progress(rows, rows);
     return;
   }
-  if (!options.hops && detail::pays_to_reweight(context.graph(), rows))
-    return fill_reweighted(context, searches, to);
+  if constexpr (std::is_same_v<Engine, Context>) {
+    if (!options.hops && detail::pays_to_reweight(engine.graph(), rows)) return fill_reweighted(engine, searches, to);
+  }
   if (searches.targets && searches.starts.empty()) {
     const std::size_t slice =
         detail::ceil_div(rows, to.take ? detail::ceil_div(rows * columns.width, kTurnedEntries) : 1);
-    if (detail::kFewerToReverse * columns.width < slice && detail::reverses_exactly(context, options.hops))
-      return fill_backwards(context, options.hops, searches, to, slice);
+    if (detail::kFewerToReverse * columns.width < slice && may_reverse(engine, options.hops))
+      return fill_backwards(engine, options.hops, searches, to, slice);
   }
-  fill_forwards(context, options.hops, searches, to);
+  fill_forwards(engine, options.hops, searches, to);
 }
 
-template <class Entry>
-void stream_rows(Context& context, const Searches& searches, const RowCallback& take,
+template <class Engine>
+void stream_rows(Engine& engine, const Searches& searches, const RowCallback& take,
                  const DistanceOptions& options) {
-  const std::size_t width = columns_of(searches, context.graph().vertices()).width;
-  const auto take_row = [&](std::size_t row, const void* entries) {
-    take(row, std::span(static_cast<const Entry*>(entries), width));
+  const std::size_t width = columns_of(searches, vertices_of(engine)).width;
+  const auto stream = [&]<class Entry>(Destination<Entry> to) {
+    to.take = [&](std::size_t row, const void* entries) { take(row, std::span(static_cast<const Entry*>(entries), width)); };
+    fill(engine, searches, to, options);
   };
-  fill<Entry>(context, searches, {.take = take_row}, options);
+  gives_reals(engine, options.hops) ? stream(Destination<double>{}) : stream(Destination<std::int64_t>{});
 }
 
-template <class Entry>
-void write_rows(Context& context, const Searches& searches, std::span<Entry> buffer,
+template <class Entry, class Engine>
+void write_rows(Engine& engine, const Searches& searches, std::span<Entry> buffer,
                 const DistanceOptions& options) {
-  const Columns columns = columns_of(searches, context.graph().vertices());
+  if (std::is_integral_v<Entry> && gives_reals(engine, options.hops))
+    throw InputError("the weights are real, so the table must hold doubles");
+  const Columns columns = columns_of(searches, vertices_of(engine));
   if (buffer.size() != columns.start(searches.sources.size())) {
     throw InputError("the table has " + std::to_string(buffer.size()) + " entries, but needs " +
                      std::to_string(searches.sources.size()) + " rows of " + std::to_string(columns.width));
   }
-  fill<Entry>(context, searches, {buffer.data()}, options);
+  fill<Entry>(engine, searches, {buffer.data()}, options);
 }
 
 template <class Entry>
@@ -159,9 +186,7 @@ Array<Entry> answer_pairs(Context& context, std::span<const VertexPair> pairs,
 
 void distance_table(Context& context, std::span<const Vertex> sources, TableTargets targets,
                     const RowCallback& take, const DistanceOptions& options) {
-  const auto stream =
-      is_real(context.graph(), options.hops) ? stream_rows<double> : stream_rows<std::int64_t>;
-  stream(context, {sources, targets}, take, options);
+  stream_rows(context, {sources, targets}, take, options);
 }
 
 void distance_table(Context& context, std::span<const Vertex> sources, TableTargets targets,
@@ -171,9 +196,22 @@ void distance_table(Context& context, std::span<const Vertex> sources, TableTarg
 
 void distance_table(Context& context, std::span<const Vertex> sources, TableTargets targets,
                     std::span<std::int64_t> table, const DistanceOptions& options) {
-  if (is_real(context.graph(), options.hops))
-    throw InputError("the weights are real, so the table must hold doubles");
   write_rows(context, {sources, targets}, table, options);
+}
+
+void distance_table(const RouteIndex& index, std::span<const Vertex> sources, TableTargets targets,
+                    const RowCallback& take, const DistanceOptions& options) {
+  stream_rows(index, {sources, targets}, take, options);
+}
+
+void distance_table(const RouteIndex& index, std::span<const Vertex> sources, TableTargets targets,
+                    std::span<double> table, const DistanceOptions& options) {
+  write_rows(index, {sources, targets}, table, options);
+}
+
+void distance_table(const RouteIndex& index, std::span<const Vertex> sources, TableTargets targets,
+                    std::span<std::int64_t> table, const DistanceOptions& options) {
+  write_rows(index, {sources, targets}, table, options);
 }
 
 Distances pair_distances(Context& context, std::span<const VertexPair> pairs,

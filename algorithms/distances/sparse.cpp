@@ -3,12 +3,14 @@
 #include <brushfire/algorithms/detail/shortest_each.hpp>
 #include <brushfire/algorithms/distances.hpp>
 #include <brushfire/algorithms/distances/nearest_rounds.hpp>
+#include <brushfire/algorithms/distances/picked_rows.hpp>
 #include <brushfire/algorithms/distances/reweighted.hpp>
 #include <brushfire/engine/executor/passes.hpp>
 #include <brushfire/frontier/cpu/team.hpp>
 
 #include <algorithm>
 #include <limits>
+#include <memory>
 #include <tuple>
 #include <vector>
 
@@ -134,15 +136,18 @@ bool table_pays(Context& context, std::size_t sources, const TableTargets& targe
 }
 
 template <class Length>
+RowCallback picker(TableTargets targets, std::size_t most, const SparseRowCallback& take) {
+  return [rows = std::make_shared<SparseRows<Length>>(most, take), targets](std::size_t row, TableRow all) {
+    rows->pick(row, std::get<std::span<const Length>>(all), targets);
+  };
+}
+
+template <class Length>
 void stream_sparse_rows(Context& context, std::span<const Vertex> sources, const TableTargets& targets,
                         std::size_t most, const SparseRowCallback& take, const DistanceOptions& options) {
+  if (table_pays(context, sources.size(), targets, most, options))
+    return distance_table(context, sources, targets, picker<Length>(targets, most, take), options);
   SparseRows<Length> rows(most, take);
-  if (table_pays(context, sources.size(), targets, most, options)) {
-    const auto pick = [&](std::size_t row, TableRow all) {
-      rows.pick(row, std::get<std::span<const Length>>(all), targets);
-    };
-    return distance_table(context, sources, targets, pick, options);
-  }
   const Searches searches{.sources = sources,
                           .targets = targets,
                           .nearest = most,
@@ -159,6 +164,14 @@ auto streamer(const Context& context, const DistanceOptions& options) {
 
 }  // namespace
 
+RowCallback detail::pick_sparse_rows(bool real, TableTargets targets, std::size_t most, const SparseRowCallback& take) {
+  return (real ? picker<double> : picker<std::int64_t>)(targets, most, take);
+}
+
+void detail::check_nearest_count(std::size_t count) {
+  if (count == 0) throw InputError("the number of nearest targets must be 1 or more");
+}
+
 void within(Context& context, std::span<const Vertex> sources, TableTargets targets,
             const SparseRowCallback& take, const DistanceOptions& options) {
   streamer(context, options)(context, sources, targets, 0, take, options);
@@ -166,7 +179,7 @@ void within(Context& context, std::span<const Vertex> sources, TableTargets targ
 
 void nearest(Context& context, std::span<const Vertex> sources, TableTargets targets, std::size_t count,
              const SparseRowCallback& take, const DistanceOptions& options) {
-  if (count == 0) throw InputError("the number of nearest targets must be 1 or more");
+  detail::check_nearest_count(count);
   if (targets && detail::find_nearest_in_rounds(context, sources, *targets, count, take, options)) return;
   streamer(context, options)(context, sources, targets, count, take, options);
 }

@@ -23,6 +23,8 @@ class Table final : public batch::AnySink {
   void take(Executor& executor, const batch::Finished& found) override;
   void close(std::size_t first, std::size_t searches) override;
 
+  [[nodiscard]] bool doubles() const { return doubles_; }
+
   void* buffer = nullptr;  ///< Where the rows go, unless they are streamed to `take_row`.
   std::function<void(std::size_t row, const void* entries)> take_row;
   /// If not 0, each search fills a column of `buffer`, whose rows have so many.

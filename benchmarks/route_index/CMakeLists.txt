@@ -1,0 +1,3 @@
+add_executable(route_benchmark EXCLUDE_FROM_ALL route_benchmark.cpp)
+set_target_properties(route_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_link_libraries(route_benchmark PRIVATE brushfire_algorithms brushfire_loaders)
