@@ -3,6 +3,7 @@
 #include <brushfire/algorithms/analysis_options.hpp>
 #include <brushfire/algorithms/distances.hpp>
 #include <brushfire/engine/prepared_graph.hpp>
+#include <brushfire/frontier/error.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <brushfire/engine/graph.hpp>
+#include <brushfire/frontier/error.hpp>
 #include <brushfire/loaders/output_file.hpp>
 #include <brushfire/loaders/vertex_ids.hpp>
 

@@ -104,7 +104,7 @@ struct Pruning {
   std::uint32_t* first_step;
 
   BRUSHFIRE_HD static bool keeps(Length length, Length distance) {
-    return length <= distance && length != kNoPath<Length>;
+    return (length <= distance) & (length != kNoPath<Length>);
   }
 };
 
@@ -115,19 +115,22 @@ struct CountSteps : Pruning<Length> {
   BRUSHFIRE_HD void operator()(std::uint64_t rank) const {
     std::uint32_t up = 0;
     std::uint32_t down = 0;
-    Length longest = 0;
-    const auto note = [&](Length length) { longest = length != kNoPath<Length> && length > longest ? length : longest; };
+    std::uint32_t longest = 0;
     for (std::uint32_t arc = this->hierarchy.first_arc[rank]; arc < this->hierarchy.first_arc[rank + 1]; ++arc) {
       const TwoWay<Length> lengths = this->arcs[arc];
       const TwoWay<Length> distances = this->exact[arc];
       up += this->keeps(lengths.up, distances.up);
       down += this->keeps(lengths.down, distances.down);
-      for (const Length length : {lengths.up, lengths.down, distances.up, distances.down}) note(length);
+      if constexpr (std::is_same_v<Length, std::uint32_t>) longest = longer(longer(longest, lengths), distances);
     }
     this->first_step[1 + rank] = up;
     this->first_step[1 + this->vertices + rank] = down;
-    if constexpr (std::is_same_v<Length, std::uint32_t>)
-      cell::lower(room_of_level + this->hierarchy.level[rank], kNoPath<Length> - longest);
+    cell::lower(room_of_level + this->hierarchy.level[rank], kNoPath<std::uint32_t> - longest);
+  }
+
+  /// Adding one turns `kNoPath` into 0 without a branch, and only loosens the bound.
+  BRUSHFIRE_HD static std::uint32_t longer(std::uint32_t longest, TwoWay<std::uint32_t> arc) {
+    return Maximum{}(longest, Maximum{}((arc.up + 1) & kNoPath<std::uint32_t>, (arc.down + 1) & kNoPath<std::uint32_t>));
   }
 };
 

@@ -47,7 +47,7 @@ template <class Length>
 Length longest_within(const Searches& searches) {
   constexpr KeyFormat kFormat = kKeysOf<Length>;
   const std::uint64_t limit = limit_of({.max_distance = searches.max_distance}, kFormat);
-  if (limit < kFormat.key(Length{0})) throw InputError("max_distance is negative, and no distance is");
+  if (kFormat.label<double>(limit) < 0) throw InputError("max_distance is negative, and no distance is");
   return kFormat.label<Length>(std::min(limit, kFormat.key(kNoPath<Length>) - 1));
 }
 
