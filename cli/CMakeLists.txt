@@ -4,8 +4,8 @@ find_package(nlohmann_json REQUIRED)
 
 # What brushfire and brushfire-mpi share, so that their options and outputs agree. It is not installed.
 add_library(brushfire_cli STATIC
-  analyses.cpp arguments.cpp console.cpp distance_referee.cpp distances.cpp graph_input.cpp json_reports.cpp
-  placement.cpp processes.cpp search.cpp text_reports.cpp
+  analyses.cpp arguments.cpp console.cpp distance_referee.cpp distances.cpp graph_input.cpp index_input.cpp
+  json_reports.cpp placement.cpp processes.cpp search.cpp text_reports.cpp
   page/analysis_page.cpp page/figures.cpp page/map.cpp page/parts.cpp page/search_page.cpp page/walk_page.cpp)
 target_include_directories(brushfire_cli PUBLIC "${PROJECT_BINARY_DIR}/include/cli")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/cli/brushfire")
@@ -18,7 +18,7 @@ target_link_libraries(brushfire_cli
 
 add_executable(brushfire_command
   main.cpp bench.cpp components.cpp convert.cpp generate.cpp graph_output.cpp info.cpp peeling.cpp
-  traverse.cpp walk.cpp)
+  route_index.cpp traverse.cpp walk.cpp)
 set_target_properties(brushfire_command PROPERTIES
   OUTPUT_NAME brushfire RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_link_libraries(brushfire_command PRIVATE brushfire_cli)

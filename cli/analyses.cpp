@@ -1,6 +1,7 @@
 // The commands that reduce many searches: centrality, accessibility, flows and diameter.
 
 #include "commands.hpp"
+#include "index_input.hpp"
 #include "page/page.hpp"
 #include "processes.hpp"
 #include "results.hpp"
@@ -48,10 +49,14 @@ class Analysis {
   }
 
   [[nodiscard]] LoadedGraph& loaded() { return graph_->loaded; }
+  [[nodiscard]] double rounding() const { return rounding_of(*graph_); }
+  /// During `run`, that of --index, if any.
+  [[nodiscard]] const RouteIndex* index() const { return index_; }
 
   void run(std::uint64_t searches, const std::function<void(Context&, const AnalysisOptions&)>& call) {
     PlacedGraph placed = processes_.place(*graph_, backend_, searches);
     report.job.traverse_ms = placed.run([&](Context& context) {
+      index_ = placed.index();
       ProgressBar bar;
       AnalysisOptions options{.hops = goes_by_hops(*graph_), .detail = processes_.partners()};
       if (processes_.leads()) options.progress = search_progress(bar);
@@ -130,6 +135,7 @@ class Analysis {
   Backend backend_;
   std::unique_ptr<OutputFile> output_, page_;
   std::optional<TimedGraph> graph_;
+  const RouteIndex* index_ = nullptr;
   bool directed_;
   std::optional<detail::Coordinates> coordinates_;
   std::optional<EdgeList> edges_;
@@ -208,10 +214,19 @@ void find_accessibility(const Arguments& arguments, Processes& processes) {
   const std::vector<double> amounts = detail::read_amounts(arguments.text("amounts"), loaded);
   Array<double> values;
   analysis.run(amounts.size(), [&](Context& context, const AnalysisOptions& options) {
-    values = accessibility(context, amounts, max_distance, decay, options);
+    values = analysis.index() != nullptr ? accessibility(*analysis.index(), amounts, max_distance, decay, options)
+                                         : accessibility(context, amounts, max_distance, decay, options);
   });
   analysis.compare(values.span(), [&] {
-    return detail::reference_accessibility(loaded.graph, amounts, max_distance, decay);
+    if (analysis.rounding() == 0) return detail::reference_accessibility(loaded.graph, amounts, max_distance, decay);
+    // An amount at the very limit may fall on either side of it.
+    const auto within = [&](double factor) {
+      return detail::reference_accessibility(loaded.graph, amounts, *arguments.real("max-distance") * factor, decay);
+    };
+    detail::Values nearest = within(1 - analysis.rounding());
+    const detail::Values most = within(1 + analysis.rounding());
+    for (std::size_t i = 0; i < most.size(); ++i) nearest[i] = std::min(std::max(values[i], nearest[i]), most[i]);
+    return nearest;
   });
   analysis.deliver("Accessibility", "value", values.span());
   analysis.finish();
@@ -295,7 +310,8 @@ Command accessibility_command(Processes& processes) {
            "accessibility roads.gr --amounts jobs.csv --max-distance 3600 --decay 0.002 --json"},
           analysis_options({{"amounts", "FILE", "A vertex and an amount on each line"},
                             {"max-distance", "D", "How far to look"},
-                            {"decay", "B", "Weigh each amount by exp(-B * distance)"}},
+                            {"decay", "B", "Weigh each amount by exp(-B * distance)"},
+                            kIndexOption},
                            "vertex,value"),
           [&processes](const Arguments& arguments) { find_accessibility(arguments, processes); }};
 }

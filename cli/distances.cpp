@@ -1,4 +1,5 @@
 #include "distance_referee.hpp"
+#include "index_input.hpp"
 #include "processes.hpp"
 #include "results.hpp"
 
@@ -23,9 +24,10 @@ constexpr double kLongestWaitMs = 250;
 // Each of several processes holds about so many rows, until all have written theirs.
 constexpr std::size_t kRowsPerTurn = std::size_t{1} << 22;
 
-/// `pair_distances`, for which each partner runs a share of the searches.
+/// `answer(pairs)`, for which each partner runs a share of the searches.
+template <class Answer>
 Distances dealt_pair_distances(Context& context, std::span<const VertexPair> pairs,
-                               const DistanceOptions& options, detail::Partners& partners) {
+                               const DistanceOptions& options, detail::Partners& partners, const Answer& answer) {
   detail::GroupedPairs grouped(pairs, context.graph().vertices(),
                                [&] { return detail::reverses_exactly(context, options.hops); });
   grouped.keep_share(partners.rank, partners.count);
@@ -40,7 +42,7 @@ Distances dealt_pair_distances(Context& context, std::span<const VertexPair> pai
     std::ranges::transform(bits, all.begin(), [](std::uint64_t one) { return std::bit_cast<Length>(one); });
     return all;
   };
-  return std::visit(share, pair_distances(context, own, options));
+  return std::visit(share, answer(own));
 }
 
 /// Which rows the command is to write.
@@ -64,7 +66,7 @@ class DistanceJob {
         bar_({output}),
         options_{.hops = goes_by_hops(graph), .max_distance = radius_in(arguments)} {
     if (processes.leads()) options_.progress = search_progress(bar_);
-    if (arguments.has("validate")) referee_.emplace(graph.loaded, options_.max_distance);
+    if (arguments.has("validate")) referee_.emplace(graph.loaded, options_.max_distance, rounding_of(graph));
   }
 
   void answer_pairs(const std::string& path) {
@@ -130,8 +132,10 @@ class DistanceJob {
           graph_, backend_, detail::count_ends(pairs_, &VertexPair::source, graph_.loaded.ids.size())));
     Distances distances;
     search_ms_ += placed_->run([&](Context& context) {
-      distances = partners_ != nullptr ? dealt_pair_distances(context, pairs_, options_, *partners_)
-                                       : pair_distances(context, pairs_, options_);
+      const auto answer = [&](std::span<const VertexPair> pairs) {
+        return placed_->ask(context, [&](auto& engine) { return pair_distances(engine, pairs, options_); });
+      };
+      distances = partners_ != nullptr ? dealt_pair_distances(context, pairs_, options_, *partners_, answer) : answer(pairs_);
     });
     std::visit(
         [&]<class Length>(const Array<Length>& all) {
@@ -175,13 +179,14 @@ class DistanceJob {
         fault_ = referee_->find_gap_in(sources[index], targets, selection_.nearest, row.columns);
       std::visit([&](auto span) { take(sources[index], row.columns.data(), span); }, row.distances);
     };
-    delivery_ms_ = 0;
-    const double ms = placed_->run([&](Context& context) {
+    const auto find_rows = [&](auto& engine) {
       if (selection_.nearest > 0)
-        return nearest(context, sources, targets, selection_.nearest, take_sparse, options_);
-      if (selection_.sparse) return within(context, sources, targets, take_sparse, options_);
-      distance_table(context, sources, targets, take_whole, options_);
-    });
+        return nearest(engine, sources, targets, selection_.nearest, take_sparse, options_);
+      if (selection_.sparse) return within(engine, sources, targets, take_sparse, options_);
+      distance_table(engine, sources, targets, take_whole, options_);
+    };
+    delivery_ms_ = 0;
+    const double ms = placed_->run([&](Context& context) { placed_->ask(context, find_rows); });
     search_ms_ += ms - delivery_ms_;
     std::apply([&](auto&... distances) { (flush(distances), ...); }, gathered);
     const std::size_t width = targets ? targets->size() : graph_.loaded.ids.size();
@@ -304,6 +309,7 @@ Command distances_command(Processes& processes) {
                  {"max-distance", "D", "Give inf for what is farther"},
                  {"sparse", "", "Leave out the rows of inf"},
                  {"nearest", "K", "Only each source's K nearest targets, nearest first"},
+                 kIndexOption,
                  {"validate", "", "Check every distance against Boost.Graph"},
                  {"json", "", "Print one JSON object; the table then needs --output"},
                  {"output", "FILE", "Write CSV: source,target,distance (default: standard output)"},

@@ -11,7 +11,7 @@ namespace brushfire::cli {
 
 /// The options that name a file to read.
 inline constexpr const char* kInputFileOptions[] = {"pairs",   "sources", "targets",
-                                                    "amounts", "demand",  "coordinates"};
+                                                    "amounts", "demand",  "coordinates", "index"};
 
 /// A command's own groups, followed by those of every command that reads a graph.
 std::vector<OptionGroup> with_input_options(std::vector<OptionGroup> groups);
@@ -26,8 +26,14 @@ LoadedGraph load_input(const Arguments& arguments, const std::string& path, Purp
 LoadedGraph load_input(const std::string& path, LoadOptions options);
 
 struct TimedGraph {
+  struct Index {
+    std::string path;
+    Array<const Vertex> order;
+  };
+
   LoadedGraph loaded;
   double ms;
+  std::optional<Index> index{};
 };
 
 TimedGraph load_timed(const Arguments& arguments, const std::string& path, Purpose purpose,

@@ -17,6 +17,7 @@ using detail::refuse;
 // Below these a job is over on the CPU in about the time that a GPU takes to start.
 constexpr std::uint64_t kGpuWalkSteps = std::uint64_t{1} << 29;
 constexpr std::uint64_t kGpuSearchArcs = std::uint64_t{1} << 26;
+constexpr std::uint64_t kGpuSweepArcs = std::uint64_t{1} << 35;
 // One search: arcs and four times the vertices, for each CPU thread. By hops most arcs are never examined.
 constexpr std::uint64_t kGpuSearchSize = std::uint64_t{1} << 24;
 // A walker's steps follow one another, and one GPU thread is far slower than one CPU thread.
@@ -74,6 +75,11 @@ Workload Workload::of_searches(std::uint64_t searches, const Graph& graph) {
           concat("below ", kGpuSearchArcs, " sources times arcs, starting a GPU takes longer")};
 }
 
+Workload Workload::of_sweeps(std::uint64_t sources, const Graph& graph) {
+  if (product_reaches(sources, graph.arcs(), kGpuSweepArcs)) return {Backend::kGpu};
+  return {Backend::kCpu, concat("with an index, below ", kGpuSweepArcs, " sources times arcs, starting a GPU takes longer")};
+}
+
 PlacedGraph::PlacedGraph(const TimedGraph& graph, const PrepareOptions& options, const Workload& workload)
     : graph_(graph), options_(options), may_move_(options.backend == Backend::kAuto) {
   if (!may_move_) return;
@@ -85,6 +91,9 @@ double PlacedGraph::run(const std::function<void(Context&)>& call) try {
   if (!context_) {
     const PreparedGraph prepared(graph_.loaded.graph, options_);
     options_.backend = prepared.backend();
+    const Stopwatch indexing;
+    if (graph_.index) index_.emplace(prepared, RouteIndexOptions{.order = graph_.index->order.span()});
+    index_ms_ = indexing.ms();
     context_.emplace(prepared);
   }
   const Stopwatch watch;
@@ -110,6 +119,7 @@ double PlacedGraph::run(const std::function<void(Context&)>& call) try {
   cpu_reason_ = error.what();
   options_.backend = Backend::kCpu;
   context_.reset();
+  index_.reset();
   return run(call);
 }
 
@@ -127,7 +137,12 @@ Setup PlacedGraph::setup() const {
   setup.device_bytes = context_->device_bytes();
   setup.load_ms = graph_.ms;
   setup.upload_ms = prepared.upload_ms();
-  setup.prepare_ms = prepared.prepare_ms();
+  setup.prepare_ms = prepared.prepare_ms() + index_ms_;
+  if (graph_.index) {
+    setup.extra_keys.emplace_back("/index", graph_.index->path);
+    setup.extra_rows.emplace_back("index", graph_.index->path);
+    if (setup.backend == Backend::kGpu) setup.device_bytes += index_->bytes();
+  }
   return setup;
 }
 

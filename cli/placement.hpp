@@ -3,6 +3,7 @@
 #include "graph_input.hpp"
 #include "reports.hpp"
 
+#include <brushfire/algorithms/route_index.hpp>
 #include <brushfire/engine/context.hpp>
 
 #include <functional>
@@ -23,6 +24,7 @@ struct Workload {
   static Workload of_walks(std::uint64_t walkers, std::uint64_t steps);
   static Workload of_one_search(bool by_hops, std::uint64_t vertices, std::uint64_t arcs);
   static Workload of_searches(std::uint64_t searches, const Graph& graph);
+  static Workload of_sweeps(std::uint64_t sources, const Graph& graph);
 
   Backend favours = Backend::kAuto;
   std::string reason{};  ///< Why it favours the CPU.
@@ -43,6 +45,14 @@ class PlacedGraph {
   /// Rules that second try out, for a call that has begun to write its results.
   void stay() { may_move_ = false; }
 
+  /// For the call that `run` makes. Null if the graph came without one.
+  [[nodiscard]] const RouteIndex* index() const { return index_ ? &*index_ : nullptr; }
+  /// Calls `query` with the index if there is one, and otherwise with the context.
+  template <class Query>
+  auto ask(Context& context, const Query& query) const {
+    return index_ ? query(*index_) : query(context);
+  }
+
   [[nodiscard]] Setup setup() const;
 
  private:
@@ -51,6 +61,8 @@ class PlacedGraph {
   bool may_move_;
   std::string cpu_reason_;
   std::optional<Context> context_;
+  std::optional<RouteIndex> index_;
+  double index_ms_ = 0;
 };
 
 }  // namespace brushfire::cli

@@ -1,5 +1,6 @@
 #include "processes.hpp"
 
+#include "index_input.hpp"
 #include "search.hpp"
 
 #include <brushfire/loaders/assembly/graph_access.hpp>
@@ -40,6 +41,7 @@ void Processes::check_inputs(const Arguments& arguments) {
 }
 
 TimedGraph Processes::load(const Arguments& arguments, bool costs) {
+  costs |= arguments.has("index");
   LoadOptions options = load_options(arguments, Purpose::kLengths);
   options.no_negative_weights = costs;
   options.spare_bytes_per_vertex = kBytesPerVertex;
@@ -49,12 +51,13 @@ TimedGraph Processes::load(const Arguments& arguments, bool costs) {
   TimedGraph graph{leads() ? load_input(path, options) : load_graph(path, options), watch.ms()};
   if (costs) require_costs(graph.loaded);
   check_radius(arguments, graph.loaded.reading, [&] { return has_negative_weight(graph.loaded.graph); });
+  attach_index(arguments, graph);
   return graph;
 }
 
 PlacedGraph Processes::place(const TimedGraph& graph, Backend asked, std::uint64_t searches) {
-  const Workload workload =
-      Workload::of_searches(searches / (partners() != nullptr ? partners()->count : 1), graph.loaded.graph);
+  const Workload workload = (graph.index ? Workload::of_sweeps : Workload::of_searches)(
+      searches / (partners() != nullptr ? partners()->count : 1), graph.loaded.graph);
   if ((asked == Backend::kAuto ? workload.favours : asked) == Backend::kGpu) choose_card();
   const bool hops = goes_by_hops(graph);
   return {graph, {.backend = asked, .hops = hops, .weights = !hops}, workload};

@@ -123,7 +123,7 @@ struct NamedVertex {
   Vertex vertex;  ///< `kNoVertex` for none.
 };
 
-/// Of a centrality, a diameter, accessibility or flows.
+/// Of a centrality, a diameter, accessibility, flows or an index.
 struct AnalysisReport {
   struct Fact {
     std::string key;
@@ -132,6 +132,7 @@ struct AnalysisReport {
   };
   JobReport job;
   std::vector<Fact> facts;
+  std::string_view work = "traverse";  ///< What the summary calls its time.
 };
 
 struct InfoReport {

@@ -153,7 +153,7 @@ std::string as_text(const AnalysisReport& report) {
     if (named != nullptr && named->vertex != kNoVertex)
       rows += row(key, shown_id(*named->ids, named->vertex));
   }
-  return describe(report.job, "traverse", rows);
+  return describe(report.job, report.work, rows);
 }
 
 std::string as_text(const BenchReport& report) {

@@ -1,5 +1,6 @@
 // The commands `bfs` and `sssp`.
 #include "commands.hpp"
+#include "index_input.hpp"
 #include "page/page.hpp"
 #include "results.hpp"
 #include "search.hpp"
@@ -42,6 +43,7 @@ std::optional<std::string> find_fault_in(const Answer& answer, const LoadedGraph
 
 void traverse(const Arguments& arguments) {
   SearchPlan plan = plan_traversal(arguments);
+  if (arguments.has("index")) return route_by_index(arguments);
   plan.prepare.once = plan.options.direction != Direction::kPull;
   const bool hops = plan.metric == Metric::kHops;
   const bool nearest = arguments.has("nearest");
@@ -98,6 +100,8 @@ Command bfs_command() {
 }
 
 Command sssp_command() {
+  std::vector<OptionGroup> options = traversal_options(false);
+  options.front().options.push_back(kIndexOption);
   return {"sssp",
           {"GRAPH"},
           "Weighted distance from the nearest source to each vertex",
@@ -105,7 +109,7 @@ Command sssp_command() {
            "sssp matrix.mtx --source 1 --weights abs --backend gpu",
            "sssp trips.csv --source Oslo --weight-column minutes --max-distance 15 --output -",
            "sssp roads.gr --source 1 --coordinates roads.co --report run.html"},
-          traversal_options(false),
+          options,
           traverse};
 }
 

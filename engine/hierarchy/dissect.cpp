@@ -15,14 +15,13 @@
 
 namespace brushfire::detail::hierarchy {
 namespace {
-inline int tune(const char* n,int d){const char*v=getenv(n);return v?atoi(v):d;}
 
 /// Parts up to this size are ordered by degree.
-const Vertex kLeafVertices = tune("LEAF",64);
+constexpr Vertex kLeafVertices = 64;
 /// The separators of larger parts lie on the way of many queries, so the best of several is taken.
-const Vertex kChoosyVertices = tune("CHOOSY",1024);
-const int kTries = tune("TRIES",4);
+constexpr Vertex kChoosyVertices = 1024;
 constexpr std::array kImbalances{400, 200, 600, 500};
+constexpr int kTries = kImbalances.size();
 /// What METIS holds while it coarsens a graph.
 constexpr std::uint64_t kPartitionerBytesPerArc = 64;
 
@@ -40,7 +39,7 @@ double cost_of(const std::vector<Side>& sides) {
   const auto count = [&](Side side) { return static_cast<double>(std::ranges::count(sides, side)); };
   const double separator = count(Side::kSeparator);
   if (separator == 0) return std::numeric_limits<double>::infinity();
-  return separator / std::pow((count(Side::kLeft) + 1) * (count(Side::kRight) + 1), tune("POW",100)/100.0);
+  return separator / ((count(Side::kLeft) + 1) * (count(Side::kRight) + 1));
 }
 
 /// Runs `task` for each index, and throws what any threw.
@@ -100,7 +99,7 @@ class Dissection {
     }
     share_tasks(tries.size(), 16 * order_.size(), [&](std::size_t index) {
       const auto [part, attempt] = tries[index];
-      std::vector<Side> sides = find_separator(part->graph, kImbalances[attempt % kImbalances.size()], attempt + 1);
+      std::vector<Side> sides = find_separator(part->graph, kImbalances[attempt], attempt + 1);
       const double cost = cost_of(sides);
       const std::scoped_lock lock(mutex_);
       if (cost >= part->cost) return;

@@ -210,10 +210,10 @@ Metric customize(Executor& executor, const Hierarchy& hierarchy, const Weights& 
   const WeightFacts facts = survey(executor, weights, hierarchy.vertices());
   const bool real = column.type == WeightType::kFloat || column.type == WeightType::kDouble;
   if (facts.whole && facts.heaviest < kNarrowLimit) {
-    if (auto narrow = customize_in<std::uint32_t>(executor, hierarchy, column)) return {std::move(*narrow), real};
+    if (auto narrow = customize_in<std::uint32_t>(executor, hierarchy, column)) return {std::move(*narrow), real, facts.heaviest};
   }
-  if (real) return {customize_in<double>(executor, hierarchy, column).value(), real};
-  return {customize_in<std::uint64_t>(executor, hierarchy, column).value(), real,
+  if (real) return {customize_in<double>(executor, hierarchy, column).value(), real, facts.heaviest};
+  return {customize_in<std::uint64_t>(executor, hierarchy, column).value(), real, facts.heaviest,
           facts.heaviest * hierarchy.vertices() >= 0x1p62};
 }
 

@@ -33,6 +33,7 @@ struct MetricOf {
 struct Metric {
   std::variant<MetricOf<std::uint32_t>, MetricOf<std::uint64_t>, MetricOf<double>> held;
   bool real = false;          ///< The weights were, though whole ones may be held as integers.
+  double heaviest = 0;        ///< Of the finite weights.
   bool may_overflow = false;  ///< A distance may be `kTooFar`.
 
   [[nodiscard]] Metric to_host(const Executor& executor) const;

@@ -20,6 +20,7 @@ from ._errors import CycleError, InputError, NegativeCycleError, ResourceError
 from ._graph import Graph
 from ._native import __version__, gpu_available
 from ._read import read
+from ._route_index import RouteIndex
 from ._search import UNREACHED, Paths, bfs, sssp
 from ._threads import get_threads, set_threads
 
@@ -32,6 +33,7 @@ __all__ = [
     "NegativeCycleError",
     "Paths",
     "ResourceError",
+    "RouteIndex",
     "Walks",
     "__version__",
     "accessibility",

@@ -11,6 +11,7 @@ from ._arrays import Array, to_numpy
 from ._errors import InputError, warn
 from ._graph import Graph, require_graph
 from ._labels import Vertices
+from ._route_index import RouteIndex, answering
 from ._search import distance_limit, may_round, warn_if_rounded
 
 
@@ -33,7 +34,7 @@ def _sparse_rows(
 
 
 def within(
-    graph: Graph,
+    graph: Graph | RouteIndex,
     sources: Vertices | None,
     max_distance: float | None,
     targets: Vertices | None = None,
@@ -43,7 +44,7 @@ def within(
     """The entries of a distance table that are no more than `max_distance`. A search costs what it touches.
 
     Args:
-        graph: Its weights may be negative.
+        graph: Its weights may be negative. A `RouteIndex` may stand in its place.
         sources: A vertex, or several; None for all.
         max_distance: None keeps every finite distance.
         targets: By default all vertices.
@@ -53,13 +54,14 @@ def within(
         Positions in `sources`, positions in `targets` or else indices of vertices, and the distances, in
         ascending order of the first and then of the second.
     """
+    graph = answering(graph)
     lengths, columns, distances = _sparse_rows(graph, sources, targets, 0, max_distance, hops)
     adopt = graph._library.adopt
     return adopt(np.repeat(np.arange(len(lengths)), lengths)), adopt(columns), adopt(distances)
 
 
 def nearest(
-    graph: Graph,
+    graph: Graph | RouteIndex,
     sources: Vertices | None,
     targets: Vertices | None,
     k: int = 1,
@@ -77,6 +79,7 @@ def nearest(
     """
     if not 1 <= (k := operator.index(k)) < 2**63:
         raise InputError(f"k must be at least 1 and below {2**63}, not {k}")
+    graph = answering(graph)
     lengths, columns, found = _sparse_rows(graph, sources, targets, k, max_distance, hops)
     positions, distances = np.full((len(lengths), k), -1, np.int64), np.full((len(lengths), k), np.inf)
     filled = np.arange(k) < lengths[:, None]
@@ -94,18 +97,18 @@ def _as_amounts(amounts: Array) -> npt.NDArray[np.float64]:
 
 
 def accessibility(
-    graph: Graph, amounts: Array, max_distance: float, decay: float = 0, *, hops: bool = False
+    graph: Graph | RouteIndex, amounts: Array, max_distance: float, decay: float = 0, *, hops: bool = False
 ) -> Array:
     """For each vertex, the sum of the amounts that it reaches within `max_distance`, its own included.
 
     Args:
-        graph: No weight may be negative.
+        graph: No weight may be negative. A `RouteIndex` may stand in its place.
         amounts: One for each vertex, such as its jobs. None may be negative.
         max_distance: It may be `inf`.
         decay: Weigh each amount by exp(-decay * distance).
         hops: Count arcs, and ignore the weights.
     """
-    require_graph(graph)
+    require_graph(graph := answering(graph))
     column, radius, values = _as_amounts(amounts), distance_limit(max_distance), np.empty(graph.vertices)
     settings = np.inf if radius is None else radius, float(decay), bool(hops)
     graph._run(lambda context: _native.accessibility(context, column, *settings, values))

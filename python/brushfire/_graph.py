@@ -254,14 +254,8 @@ class Graph:
             weights: One for each of `edges()`, in a list or an array of any library. `inf` closes an edge to
                 the calls that use weights.
         """
-        library = library_of(weights)
-        if library.gpu is None or library.gpu != self._prepared.gpu:
-            library = NUMPY
-        if (column := weight_column(library, weights)) is None:
-            raise TypeError("with_weights needs a weight for each edge, not None")
-        column, order = self._order.reweighted(library, column)
-        prepared = self._as_given.with_weights(library.lend(column))
-        return self._derived(prepared, order, library.dtype(column).kind == "f")
+        column, order, real = self._lent_weights(weights)
+        return self._derived(self._as_given.with_weights(column), order, real)
 
     def save(self, path: str | os.PathLike[str], *, format: str | None = None) -> None:
         """Writes a file that `read` and the command take. It appears whole or not at all.
@@ -293,6 +287,21 @@ class Graph:
     def _vertex_type(self) -> type[np.integer[Any]]:
         """Signed wherever it can be, so that the engine's `kNoVertex` reads as -1."""
         return np.int32 if self.vertices <= 2**31 else np.uint32
+
+    @property
+    def _heaviest(self) -> float:
+        """The largest magnitude of a weight."""
+        return max(self._prepared.max_weight, -self._prepared.min_weight)
+
+    def _lent_weights(self, weights: Array) -> tuple[Array, Order, bool]:
+        """A caller's weights as the engine takes them, the order that goes with them, and whether they are real."""
+        library = library_of(weights)
+        if library.gpu is None or library.gpu != self._prepared.gpu:
+            library = NUMPY
+        if (column := weight_column(library, weights)) is None:
+            raise TypeError("with_weights needs a weight for each edge, not None")
+        column, order = self._order.reweighted(library, column)
+        return library.lend(column), order, library.dtype(column).kind == "f"
 
     @cached_property
     def _edges(self) -> Edges:

@@ -33,7 +33,7 @@ def _in_python_terms(message: str) -> str:
     return _COMMAND_OPTION.sub(argument, message)
 
 
-def _labels_of(loaded: _native.Loaded, wanted: bool | None) -> Labels | None:
+def labels_of(loaded: _native.Loaded, wanted: bool | None) -> Labels | None:
     ids = loaded.ids()
     if wanted is None:
         # A matrix's rows count from 0 in Python, as they do after scipy.io.mmread.
@@ -128,5 +128,5 @@ def read(
     for warning in loaded.warnings:
         warnings.warn(f"{given}: {_in_python_terms(warning)}", stacklevel=2)
     rows = loaded.rows
-    converted = Converted(rows, labels=_labels_of(loaded, labels), directed=rows.directed)
+    converted = Converted(rows, labels=labels_of(loaded, labels), directed=rows.directed)
     return Graph(converted, backend=backend, arrays=arrays, indexes=indexes)

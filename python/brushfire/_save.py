@@ -19,7 +19,7 @@ _Ids: TypeAlias = int | npt.NDArray[Any] | list[bytes]
 _FIRST_VERTEX = {"mtx": 1, "sg": 0, "wsg": 0}
 
 
-def _ids_of(labels: Labels) -> tuple[_Ids, str | None]:
+def ids_of(labels: Labels) -> tuple[_Ids, str | None]:
     """The labels as a file can hold them, and what they lose by it."""
     values = labels.values
     # Even a range goes as an array, since `read` takes consecutive ids in a .bfg file for no labels.
@@ -42,7 +42,7 @@ def _ids_of(labels: Labels) -> tuple[_Ids, str | None]:
 
 
 def _count_from(labels: Labels, first: int) -> bool:
-    ids, loss = _ids_of(labels)
+    ids, loss = ids_of(labels)
     return not loss and isinstance(ids, np.ndarray) and np.array_equal(ids, first + np.arange(len(ids)))
 
 
@@ -74,7 +74,7 @@ def save(
     ids: _Ids = first or 0
     loss = None
     if labels is not None and first is None:
-        ids, loss = _ids_of(labels)
+        ids, loss = ids_of(labels)
         if format == "edges":
             loss = loss or _loss_in_edge_list(ids)
     elif labels is not None and first is not None and not _count_from(labels, first):

@@ -44,8 +44,7 @@ def distance_limit(value: float | None) -> int | float | None:
 
 def may_round(graph: Graph) -> bool:
     """Whether a distance could be an integer that no float64 holds."""
-    heaviest = max(graph._prepared.max_weight, -graph._prepared.min_weight)
-    return not graph._real and heaviest * graph.vertices > _LARGEST_EXACT_FLOAT
+    return not graph._real and graph._heaviest * graph.vertices > _LARGEST_EXACT_FLOAT
 
 
 def warn_if_rounded(distances: Array | float, advice: str = "exact=True keeps them") -> None:

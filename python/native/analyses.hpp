@@ -64,16 +64,22 @@ nb::tuple gather_sparse_rows(Find find) {
 }
 
 /// The `count` nearest targets, or if that is 0 all that are reached.
-inline nb::tuple find_sparse_rows(Searcher& searcher, const Input& sources,
+template <class Owner>
+nb::tuple find_sparse_rows(Owner& owner, const Input& sources,
                                   const std::optional<Input>& targets, std::size_t count, bool hops,
                                   const Searcher::Limit& limit) {
   const auto from = items_of<const Vertex>(sources);
   const TableTargets to = Searcher::vertices_of(targets);
   const DistanceOptions options{.hops = hops, .max_distance = limit, .poll = SignalPoll()};
   return gather_sparse_rows([&](const SparseRowCallback& take) {
-    count > 0 ? nearest(searcher.context(), from, to, count, take, options)
-              : within(searcher.context(), from, to, take, options);
+    count > 0 ? nearest(engine_of(owner), from, to, count, take, options)
+              : within(engine_of(owner), from, to, take, options);
   });
+}
+
+template <class Owner>
+void find_accessibility(Owner& owner, const Input& amounts, Distance radius, double decay, bool hops, const Output& to) {
+  convert_into(to, accessibility(engine_of(owner), items_of<const double>(amounts), radius, decay, analysis_options(hops)));
 }
 
 inline double find_flows(Searcher& searcher, const Input& sources, const Input& targets, const Input& amounts,
@@ -90,15 +96,10 @@ inline void bind_analyses(nb::module_& module) {
   const auto find_diameter = [](Searcher& searcher, bool hops) {
     return diameter(searcher.context(), analysis_options(hops)).length;
   };
-  const auto find_accessibility = [](Searcher& searcher, const Input& amounts, Distance radius, double decay,
-                                     bool hops, const Output& to) {
-    convert_into(to, accessibility(searcher.context(), items_of<const double>(amounts), radius, decay,
-                                   analysis_options(hops)));
-  };
   module.def("centrality", find_centrality, any, any, maybe, maybe, any, any, any, WithoutGil());
   module.def("diameter", find_diameter, WithoutGil());
-  module.def("sparse_rows", find_sparse_rows, any, any, maybe, any, any, maybe);
-  module.def("accessibility", find_accessibility, any, any, any, any, any, any, WithoutGil());
+  module.def("sparse_rows", find_sparse_rows<Searcher>, any, any, maybe, any, any, maybe);
+  module.def("accessibility", find_accessibility<Searcher>, any, any, any, any, any, any, WithoutGil());
   module.def("flows", find_flows, any, any, any, any, any, any, WithoutGil());
 }
 

@@ -7,6 +7,7 @@
 #include <brushfire/algorithms/components.hpp>
 #include <brushfire/algorithms/cores.hpp>
 #include <brushfire/algorithms/distances.hpp>
+#include <brushfire/algorithms/route_index.hpp>
 #include <brushfire/algorithms/sssp.hpp>
 #include <brushfire/algorithms/topological_levels.hpp>
 #include <brushfire/algorithms/walk.hpp>
@@ -70,29 +71,6 @@ class Searcher {
 
   void copy_parents(const Output& to) const { paths_.value().copy_parents(items_of<Vertex>(to)); }
 
-  void table(const Input& sources, const std::optional<Input>& targets, const Output& to, bool hops,
-             const Limit& limit) {
-    with_distances(to, [&](auto items) {
-      distance_table(context_, items_of<const Vertex>(sources), vertices_of(targets), items,
-                     {.hops = hops, .max_distance = limit, .poll = SignalPoll()});
-    });
-  }
-
-  /// To host memory.
-  void pairs(const Input& sources, const Input& targets, const Output& to, bool hops, const Limit& limit) {
-    std::vector<VertexPair> asked = pairs_of(sources, targets);
-    asked.resize(std::min(asked.size(), to.size()));
-    const Distances found =
-        pair_distances(context_, asked, {.hops = hops, .max_distance = limit, .poll = SignalPoll()});
-    with_distances(to, [&]<class Wanted>(std::span<Wanted> items) {
-      const auto convert = []<class Found>(Found value) {
-        return value == kUnreached<Found> ? kUnreached<Wanted> : static_cast<Wanted>(value);
-      };
-      std::visit([&](const auto& all) { std::transform(all.begin(), all.end(), items.begin(), convert); },
-                 found);
-    });
-  }
-
   std::pair<Vertex, Vertex> components(const Output& labels, bool strong) {
     const ComponentTotals totals =
         brushfire::components(context_, items_of<Vertex>(labels), {.poll = SignalPoll(), .strong = strong});
@@ -143,6 +121,36 @@ class Searcher {
   std::optional<Paths> paths_;
 };
 
+// The calls that a context and a route index both answer.
+
+inline Context& engine_of(Searcher& searcher) { return searcher.context(); }
+inline const RouteIndex& engine_of(const RouteIndex& index) { return index; }
+
+template <class Owner>
+void find_table(Owner& owner, const Input& sources, const std::optional<Input>& targets, const Output& to, bool hops,
+                const Searcher::Limit& limit) {
+  with_distances(to, [&](auto items) {
+    distance_table(engine_of(owner), items_of<const Vertex>(sources), Searcher::vertices_of(targets), items,
+                   {.hops = hops, .max_distance = limit, .poll = SignalPoll()});
+  });
+}
+
+/// To host memory.
+template <class Owner>
+void find_pairs(Owner& owner, const Input& sources, const Input& targets, const Output& to, bool hops, const Searcher::Limit& limit) {
+  std::vector<VertexPair> asked = Searcher::pairs_of(sources, targets);
+  asked.resize(std::min(asked.size(), to.size()));
+  const Distances found =
+      pair_distances(engine_of(owner), asked, {.hops = hops, .max_distance = limit, .poll = SignalPoll()});
+  with_distances(to, [&]<class Wanted>(std::span<Wanted> items) {
+    const auto convert = []<class Found>(Found value) {
+      return value == kUnreached<Found> ? kUnreached<Wanted> : static_cast<Wanted>(value);
+    };
+    std::visit([&](const auto& all) { std::transform(all.begin(), all.end(), items.begin(), convert); },
+               found);
+  });
+}
+
 inline void bind_calls(nb::module_& module) {
   const auto any = nb::arg().noconvert();  // a converted copy of an output would lose the result
   const auto maybe = nb::arg().noconvert().none();
@@ -154,8 +162,8 @@ inline void bind_calls(nb::module_& module) {
       .def("route", &Searcher::route, WithoutGil())
       .def("copy_distances", &Searcher::copy_distances, any, WithoutGil())
       .def("copy_parents", &Searcher::copy_parents, any, WithoutGil())
-      .def("table", &Searcher::table, any, maybe, any, any, maybe, WithoutGil())
-      .def("pairs", &Searcher::pairs, any, any, any, any, maybe, WithoutGil())
+      .def("table", find_table<Searcher>, any, maybe, any, any, maybe, WithoutGil())
+      .def("pairs", find_pairs<Searcher>, any, any, any, any, maybe, WithoutGil())
       .def("components", &Searcher::components, any, any, WithoutGil())
       .def("cores", &Searcher::cores, any, WithoutGil())
       .def("topological_levels", &Searcher::topological_levels, any, WithoutGil())

@@ -7,6 +7,7 @@
 #include "files.hpp"
 #include "gpu.hpp"
 #include "graphs.hpp"
+#include "route_index.hpp"
 #include "saving.hpp"
 
 #include <brushfire/frontier/threads.hpp>
@@ -60,4 +61,5 @@ NB_MODULE(_native, module) {
   bind_csgraph(module);
   bind_files(module);
   bind_saving(module);
+  bind_route_index(module);
 }

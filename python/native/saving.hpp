@@ -56,20 +56,26 @@ SortedIds sort_ids(std::span<const Id> ids) {
   return {store_ids(sorted), std::move(places)};
 }
 
-/// `ids` is the first of consecutive numbers, an array of 64-bit integers, or a list of bytes.
-inline SortedIds sorted_ids(const nb::object& ids, Vertex vertices) {
-  if (nb::isinstance<nb::int_>(ids)) return {VertexIds::counting_from(nb::cast<std::int64_t>(ids), vertices)};
+/// Calls `use` with a span of the ids, which are an array of 64-bit integers or a list of bytes.
+template <class Use>
+auto with_ids(const nb::object& ids, const Use& use) {
   if (nb::isinstance<nb::list>(ids)) {
     std::vector<std::string_view> texts;
     for (const nb::handle item : ids) {
       const auto text = nb::cast<nb::bytes>(item);
       texts.emplace_back(text.c_str(), text.size());
     }
-    return sort_ids<std::string_view>(texts);
+    return use(std::span<const std::string_view>(texts));
   }
   const auto numbers = nb::cast<Input>(ids);
-  return numbers.dtype() == nb::dtype<std::uint64_t>() ? sort_ids(items_of<const std::uint64_t>(numbers))
-                                                       : sort_ids(items_of<const std::int64_t>(numbers));
+  return numbers.dtype() == nb::dtype<std::uint64_t>() ? use(items_of<const std::uint64_t>(numbers))
+                                                       : use(items_of<const std::int64_t>(numbers));
+}
+
+/// `ids` may also be the first of consecutive numbers.
+inline SortedIds sorted_ids(const nb::object& ids, Vertex vertices) {
+  if (nb::isinstance<nb::int_>(ids)) return {VertexIds::counting_from(nb::cast<std::int64_t>(ids), vertices)};
+  return with_ids(ids, [](const auto& given) { return sort_ids(given); });
 }
 
 inline bool rows_ascend_strictly(const Graph& graph) {

@@ -1,4 +1,5 @@
-brushfire_test(cli_test analyses_test.cpp commands_test.cpp queries_test.cpp report_test.cpp shared_files_test.cpp
+brushfire_test(cli_test analyses_test.cpp commands_test.cpp queries_test.cpp report_test.cpp route_index_test.cpp
+  shared_files_test.cpp
   LIBRARIES brushfire_algorithms)
 add_library(no_tmpfile MODULE no_tmpfile.cpp)
 add_dependencies(cli_test brushfire_command no_tmpfile)

@@ -1,8 +1,12 @@
 # One libFuzzer target for each parser. scripts/fuzz builds and runs them.
 set(lists pairs vertices amounts demand coordinates)
-foreach(parser mtx edges dimacs metis gap bfg archive graphml gml pajek tntp matrix adjlist npz ${lists})
+foreach(parser mtx edges dimacs metis gap bfg archive graphml gml pajek tntp matrix adjlist npz index ${lists})
   if(parser IN_LIST lists)
     add_executable(fuzz_${parser} fuzz_lists.cpp)
+  elseif(parser STREQUAL index)
+    add_executable(fuzz_index fuzz_index.cpp)
+    target_compile_definitions(fuzz_index PRIVATE XXH_INLINE_ALL)
+    target_link_libraries(fuzz_index PRIVATE brushfire_algorithms)
   else()
     add_executable(fuzz_${parser} fuzz_loader.cpp)
   endif()
