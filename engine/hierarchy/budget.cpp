@@ -4,6 +4,7 @@
 #include <brushfire/frontier/error.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 #include <string>
 #include <vector>
@@ -55,10 +56,20 @@ bool regions_touch_more(const Graph& graph, std::uint32_t regions, std::uint64_t
 
 Budget::Budget(std::uint64_t vertices)
     : most_arcs_(std::min((std::uint64_t{1} << 22) + 64 * vertices, kMostIndexedArcs)),
-      most_triangles_((std::uint64_t{1} << 30) + (vertices << 14)) {}
+      most_triangles_((std::uint64_t{1} << 30) + (vertices << 14)),
+      most_slots_((std::uint64_t{1} << 27) + (vertices << 9)) {}
 
-void Budget::check_triangles(double triangles) const {
-  if (triangles > static_cast<double>(most_triangles_)) refuse_size(most_triangles_, "triangles of shortcuts");
+void Budget::check_triangles(std::uint64_t triangles) const {
+  if (triangles > most_triangles_) refuse_size(most_triangles_, "triangles of shortcuts");
+}
+
+void Budget::check_separator(std::uint64_t size) const {
+  if (8 * std::pow(static_cast<double>(size), 3) > static_cast<double>(most_triangles_))
+    refuse_graph("it takes " + std::to_string(size) + " vertices to cut it");
+}
+
+void Budget::check_slots(std::uint64_t slots) const {
+  if (slots > most_slots_) refuse_size(most_slots_, "links between shortcuts");
 }
 
 void Budget::check_height(std::uint64_t height) {

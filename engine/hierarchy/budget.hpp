@@ -20,7 +20,10 @@ class Budget {
   void check_arcs(std::uint64_t arcs) const {
     if (arcs > most_arcs_) refuse_size(most_arcs_, "shortcuts");
   }
-  void check_triangles(double triangles) const;
+  void check_triangles(std::uint64_t triangles) const;
+  /// Takes the graph to need as much below a separator as a square grid does.
+  void check_separator(std::uint64_t size) const;
+  void check_slots(std::uint64_t slots) const;
   static void check_height(std::uint64_t height);
 
  private:
@@ -28,6 +31,7 @@ class Budget {
 
   std::uint64_t most_arcs_;
   std::uint64_t most_triangles_;
+  std::uint64_t most_slots_;
 };
 
 /// Takes at most one pass over the arcs, and spares the partitioner a large graph that it could not cut.

@@ -30,7 +30,6 @@ template <class Length>
 void return_to(TwoWay<Length>& arc, const TwoWay<Length>* row, const TwoWay<Length>* back, std::uint32_t count) {
   Length up = arc.up;
   Length down = arc.down;
-#pragma omp simd reduction(min : up, down)
   for (std::size_t i = 0; i < count; ++i) {
     up = relaxed(up, row[i].up, back[i].down);
     down = relaxed(down, row[i].down, back[i].up);

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
-#include <cmath>
 #include <exception>
 #include <limits>
 #include <mutex>
@@ -42,17 +42,17 @@ double cost_of(const std::vector<Side>& sides) {
   return separator / ((count(Side::kLeft) + 1) * (count(Side::kRight) + 1));
 }
 
-/// Runs `task` for each index, and throws what any threw.
+/// Runs `task` for each index, until one throws.
 template <class Task>
 void share_tasks(std::size_t count, std::uint64_t work, const Task& task) {
   std::exception_ptr failure;
+  std::atomic<bool> failed = false;
 #pragma omp parallel for schedule(dynamic) num_threads(cpu::threads_for(work))
   for (std::size_t index = 0; index < count; ++index) {
     try {
-      task(index);
+      if (!failed) task(index);
     } catch (...) {
-#pragma omp critical(brushfire_dissection)
-      failure = std::current_exception();
+      if (!failed.exchange(true)) failure = std::current_exception();
     }
   }
   if (failure) std::rethrow_exception(failure);
@@ -74,10 +74,6 @@ class Dissection {
       std::vector<Part> parts = std::exchange(parts_, {});
       std::ranges::sort(parts, {}, [](const Part& part) { return std::pair(~part.vertices.size(), part.first); });
       choose_separators(parts);
-      // A separator becomes a clique, so its size alone can break the budget.
-      for (const Part& part : parts)
-        triangles_ += std::pow(static_cast<double>(std::ranges::count(part.sides, Side::kSeparator)), 3) / 6;
-      budget_.check_triangles(triangles_);
       share_tasks(parts.size(), order_.size(), [&](std::size_t index) { divide(std::exchange(parts[index], {})); });
     }
   }
@@ -100,6 +96,7 @@ class Dissection {
     share_tasks(tries.size(), 16 * order_.size(), [&](std::size_t index) {
       const auto [part, attempt] = tries[index];
       std::vector<Side> sides = find_separator(part->graph, kImbalances[attempt], attempt + 1);
+      budget_.check_separator(static_cast<std::uint64_t>(std::ranges::count(sides, Side::kSeparator)));
       const double cost = cost_of(sides);
       const std::scoped_lock lock(mutex_);
       if (cost >= part->cost) return;
@@ -156,7 +153,6 @@ class Dissection {
   const Skeleton& whole_;
   std::span<Vertex> order_;
   const Budget& budget_;
-  double triangles_ = 0;
   std::mutex mutex_;
   std::vector<Part> parts_;
 };

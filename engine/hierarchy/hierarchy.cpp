@@ -202,13 +202,14 @@ Hierarchy contract(const Skeleton& graph, std::span<const Vertex> order, const E
     hierarchy.triangles += tree.degree[lower]++;
     budget.check_arcs(++arcs);
   });
-  budget.check_triangles(static_cast<double>(hierarchy.triangles));
+  budget.check_triangles(hierarchy.triangles);
   require_host_room(kBytesPerArc * arcs);
 
   tree = in_postorder(tree);
   add_rows(graph, tree, hierarchy);
   add_tree(tree, hierarchy);
   const std::uint64_t slots = add_chains(tree, hierarchy);
+  budget.check_slots(slots);
   require_host_room((kBytesPerArc - sizeof(Vertex)) * arcs + sizeof(std::uint16_t) * slots);
   add_levels(tree, hierarchy);
   add_slots(slots, hierarchy);

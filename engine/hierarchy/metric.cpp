@@ -75,7 +75,7 @@ struct PlaceWeight {
   WeightColumn weights;
   bool directed;
   bool alone;  ///< One thread runs the pass.
-  TwoWay<Length>* arcs;
+  Length* halves;  ///< Of each arc: up, and then down.
 
   [[nodiscard]] BRUSHFIRE_HD Length length_of(std::uint64_t edge) const {
     if constexpr (std::is_same_v<Length, std::uint64_t>) return weights.at<Length>(edge);
@@ -88,9 +88,8 @@ struct PlaceWeight {
     if (place == kLoop) return;
     const Length length = length_of(edge);
     const auto offer = [&](Length& cell) { alone ? void(cell = shorter(cell, length)) : shorten(&cell, length); };
-    TwoWay<Length>& arc = arcs[place / 2];
-    offer(place % 2 == 0 ? arc.up : arc.down);
-    if (!directed) offer(place % 2 == 0 ? arc.down : arc.up);
+    offer(halves[place]);
+    if (!directed) offer(halves[place ^ 1]);
   }
 };
 
@@ -110,7 +109,7 @@ struct Pruning {
 
 template <class Length>
 struct CountSteps : Pruning<Length> {
-  std::uint32_t* room_of_level;  ///< What its longest narrow arc leaves of `kNoPath`.
+  std::uint32_t* room_of_level;  ///< What a bound on its narrow arcs leaves of `kNoPath`.
 
   BRUSHFIRE_HD void operator()(std::uint64_t rank) const {
     std::uint32_t up = 0;
@@ -121,16 +120,16 @@ struct CountSteps : Pruning<Length> {
       const TwoWay<Length> distances = this->exact[arc];
       up += this->keeps(lengths.up, distances.up);
       down += this->keeps(lengths.down, distances.down);
-      if constexpr (std::is_same_v<Length, std::uint32_t>) longest = longer(longer(longest, lengths), distances);
+      if constexpr (std::is_same_v<Length, std::uint32_t>) longest |= cover(lengths) | cover(distances);
     }
     this->first_step[1 + rank] = up;
     this->first_step[1 + this->vertices + rank] = down;
     cell::lower(room_of_level + this->hierarchy.level[rank], kNoPath<std::uint32_t> - longest);
   }
 
-  /// Adding one turns `kNoPath` into 0 without a branch, and only loosens the bound.
-  BRUSHFIRE_HD static std::uint32_t longer(std::uint32_t longest, TwoWay<std::uint32_t> arc) {
-    return Maximum{}(longest, Maximum{}((arc.up + 1) & kNoPath<std::uint32_t>, (arc.down + 1) & kNoPath<std::uint32_t>));
+  /// At least each of its finite lengths, and without a branch: adding one turns `kNoPath` into 0.
+  BRUSHFIRE_HD static std::uint32_t cover(TwoWay<std::uint32_t> arc) {
+    return ((arc.up + 1) | (arc.down + 1)) & kNoPath<std::uint32_t>;
   }
 };
 
@@ -180,7 +179,7 @@ std::optional<MetricOf<Length>> customize_in(Executor& executor, const Hierarchy
     const bool alone = executor.on_host() && threads() == 1;
     const std::uint64_t edges = hierarchy.arc_of_edge.size();
     launch_each(executor, Indices{edges, alone ? 0 : edges},
-                PlaceWeight<Length>{view.arc_of_edge, weights, hierarchy.directed, alone, arcs.data()});
+                PlaceWeight<Length>{view.arc_of_edge, weights, hierarchy.directed, alone, reinterpret_cast<Length*>(arcs.data())});
     on_backend(executor, [&](auto& backend) { relax_triangles(backend, hierarchy, arcs.data(), exact.data()); });
 
     const Pruning<Length> pruning{view, vertices, arcs.data(), exact.data(), first_step.data()};

@@ -273,12 +273,20 @@ BRUSHFIRE_ON_BOTH_BACKENDS(Routes);
 
 TEST(RouteBuild, GraphsWithoutSmallSeparatorsAreRefused) {
   Random random(3);
-  const std::pair<Edges, const char*> cases[] = {{uniform(8'000, 80'000, random), "it would need over"},
+  const std::pair<Edges, const char*> cases[] = {{uniform(8'000, 80'000, random), "vertices to cut it"},
                                                  {power_law(17, 1'100'000, random), "its regions touch"}};
   for (const auto& [edges, sign] : cases) {
     const PreparedGraph graph(make_graph(edges, Symmetry::kUndirected, Weighing::kUnit, random), {.indexes = false});
     EXPECT_THAT([&] { RouteIndex{graph}; }, ThrowsMessage<InputError>(testing::AllOf(HasSubstr(sign), HasSubstr("search it plainly"))));
   }
+}
+
+TEST(RouteBuild, AnOrderThatWouldFillMemoryIsRefused) {
+  Random random(4);
+  const PreparedGraph graph(make_graph(star(200'000), Symmetry::kUndirected, Weighing::kUnit, random));
+  std::vector<Vertex> centre_first(graph.vertices());
+  std::iota(centre_first.begin(), centre_first.end(), 0);
+  EXPECT_THAT(([&] { RouteIndex(graph, {.order = centre_first}); }), ThrowsMessage<InputError>(HasSubstr("it would need over")));
 }
 
 TEST(RouteBuild, LongStreetsAndHubsGiveAFlatTree) {
