@@ -20,6 +20,7 @@ from ._errors import CycleError, InputError, NegativeCycleError, ResourceError
 from ._graph import Graph
 from ._native import __version__, gpu_available
 from ._read import read
+from ._route_index import RouteIndex
 from ._sampling import Sample, sample
 from ._search import UNREACHED, Paths, bfs, sssp
 from ._threads import get_threads, set_threads
@@ -33,6 +34,7 @@ __all__ = [
     "NegativeCycleError",
     "Paths",
     "ResourceError",
+    "RouteIndex",
     "Sample",
     "Walks",
     "__version__",

@@ -7,6 +7,7 @@
 #include "files.hpp"
 #include "gpu.hpp"
 #include "graphs.hpp"
+#include "route_index.hpp"
 #include "sampling.hpp"
 #include "saving.hpp"
 
@@ -62,4 +63,5 @@ NB_MODULE(_native, module) {
   bind_files(module);
   bind_sampling(module);
   bind_saving(module);
+  bind_route_index(module);
 }
