@@ -18,6 +18,7 @@ struct WriteDegree {
 }  // namespace
 
 std::uint32_t cores(Context& context, std::span<std::uint32_t> numbers, const CoreOptions& options) {
+  context.graph().detail().require_stored_arcs("finding cores");
   const detail::Result result(context, numbers, context.graph().vertices(), "core numbers");
   const PollScope polling(context, options.poll);
   Context& simple = context.simple();

@@ -36,6 +36,7 @@ std::vector<Vertex> find_cycle(Context& context, const Frontier& left) {
 
 std::uint32_t topological_levels(Context& context, std::span<std::uint32_t> levels,
                                  const LevelOptions& options) {
+  context.graph().detail().require_stored_arcs("a topological order");
   detail::check_room(levels.size(), context.graph().vertices(), "levels");
   const PollScope polling(context, options.poll);
   const Buckets buckets = detail::peel_sources(context, Frontier::all(context));

@@ -1,14 +1,25 @@
-#include <brushfire/engine/prepare/prepared.hpp>
+#include <brushfire/engine/prepare/raster.hpp>
 #include <brushfire/engine/prepared_graph.hpp>
 
 namespace brushfire {
 
 const Graph& PreparedGraph::graph() const { return prepared_->host_graph(); }
 Vertex PreparedGraph::vertices() const { return prepared_->view.vertices; }
-std::uint64_t PreparedGraph::arcs() const { return prepared_->profile.arcs; }
-std::uint64_t PreparedGraph::edges() const { return prepared_->edge_ids().count; }
-Adjacency PreparedGraph::adjacency() const { return Adjacency(prepared_->view.out); }
-bool PreparedGraph::has_transpose() const { return prepared_->view.in.present(); }
+
+std::uint64_t PreparedGraph::arcs() const {
+  return prepared_->raster ? prepared_->raster->arcs(*prepared_) : prepared_->profile.arcs;
+}
+
+std::uint64_t PreparedGraph::edges() const {
+  return prepared_->raster ? vertices() * prepared_->profile.max_degree / 2 : prepared_->edge_ids().count;
+}
+
+Adjacency PreparedGraph::adjacency() const {
+  prepared_->require_stored_arcs("an Adjacency");
+  return Adjacency(prepared_->view.out);
+}
+
+bool PreparedGraph::has_transpose() const { return !directed() || prepared_->view.in.present(); }
 bool PreparedGraph::directed() const { return prepared_->directed; }
 WeightType PreparedGraph::weight_type() const { return prepared_->weight_type; }
 Backend PreparedGraph::backend() const { return prepared_->backend; }

@@ -6,6 +6,7 @@
 #include <brushfire/engine/detail/rule.hpp>
 #include <brushfire/engine/executor/passes.hpp>
 #include <brushfire/engine/options.hpp>
+#include <brushfire/engine/prepare/raster.hpp>
 #include <brushfire/engine/promises.hpp>
 #include <brushfire/engine/stepper.hpp>
 #include <brushfire/engine/traversal.hpp>
@@ -32,11 +33,13 @@ Traversal traverse(Context& context, const Rule& rule, const Seeds& seeds, const
   Workspace& workspace = context.detail();
   return on_backend(workspace.executor(), [&](auto& backend) {
     const Progress progress = workspace.begin(seeds, options, rule.traits());
-    auto runner = make_runner(backend, workspace, rule);
-    HostLoop loop(workspace, runner, options, progress);
-    while (loop.step()) {
-    }
-    return loop.finish();
+    return with_arcs_of(workspace.prepared(), rule, [&](const auto& placed) {
+      auto runner = make_runner(backend, workspace, placed);
+      HostLoop loop(workspace, runner, options, progress);
+      while (loop.step()) {
+      }
+      return loop.finish();
+    });
   });
 }
 
@@ -47,8 +50,10 @@ Stepper make_stepper(Context& context, const Rule& rule, const Seeds& seeds, con
   return on_backend(workspace.executor(), [&](auto& backend) {
     const Progress progress = workspace.begin(seeds, options, rule.traits(), Pace::kStepped);
     backend.wait();
-    using Runner = decltype(make_runner(backend, workspace, rule));
-    return Stepper(workspace, std::make_unique<Runner>(workspace, rule), options, progress);
+    return with_arcs_of(workspace.prepared(), rule, [&](const auto& placed) {
+      using Runner = decltype(make_runner(backend, workspace, placed));
+      return Stepper(workspace, std::make_unique<Runner>(workspace, placed), options, progress);
+    });
   });
 }
 

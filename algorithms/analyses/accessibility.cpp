@@ -45,7 +45,7 @@ struct HandOutAmount : Amounts {
 Array<double> accessibility(Context& context, std::span<const double> amounts, Distance max_distance,
                             double decay, const AnalysisOptions& options) {
   const Vertex vertices = context.graph().vertices();
-  detail::refuse_negative_weights(context, options, "accessibility");
+  detail::check_graph_for(context, options, "accessibility");
   detail::check_amounts(amounts, vertices, "vertex");
   if (!std::isfinite(decay) || decay < 0)
     throw InputError("the decay must be finite and 0 or more, not " + std::to_string(decay));

@@ -6,7 +6,8 @@
 
 namespace brushfire::detail {
 
-void refuse_negative_weights(const Context& context, const AnalysisOptions& options, const char* what) {
+void check_graph_for(const Context& context, const AnalysisOptions& options, const char* what) {
+  context.graph().detail().require_stored_arcs(what);
   if (options.hops || !(context.graph().min_weight() < 0)) return;
   throw InputError(std::string("the graph has a negative weight, which has no meaning for ") + what +
                    ": count hops, or give other weights");

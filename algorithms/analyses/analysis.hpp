@@ -13,8 +13,8 @@
 // What the clients of many searches have in common.
 namespace brushfire::detail {
 
-/// `what` is the message's word for the analysis.
-void refuse_negative_weights(const Context& context, const AnalysisOptions& options, const char* what);
+/// Refuses a raster, or a negative weight. `what` is the message's word for the analysis.
+void check_graph_for(const Context& context, const AnalysisOptions& options, const char* what);
 /// Throws InputError unless there are `count`, all finite and none negative.
 void check_amounts(std::span<const double> amounts, std::size_t count, const char* each);
 

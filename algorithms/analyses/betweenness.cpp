@@ -33,7 +33,7 @@ Array<double> add_up_loads(Context& context, bool of_edges, const Pivots& pivots
 
 Array<double> find_betweenness(Context& context, bool of_edges, const Pivots& pivots,
                                const AnalysisOptions& options) {
-  detail::refuse_negative_weights(context, options, "betweenness");
+  detail::check_graph_for(context, options, "betweenness");
   if (!detail::has_parallel_arcs(context)) return add_up_loads(context, of_edges, pivots, options);
   const detail::MergedEdges merged(context.graph(), options.hops);
   Context own(merged.graph());

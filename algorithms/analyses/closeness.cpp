@@ -65,7 +65,7 @@ Array<double> sum_terms(Context& context, bool reciprocal, const std::vector<Ver
 }  // namespace
 
 Array<double> closeness(Context& context, const Pivots& sources, const AnalysisOptions& options) {
-  detail::refuse_negative_weights(context, options, "closeness");
+  detail::check_graph_for(context, options, "closeness");
   const Vertex vertices = context.graph().vertices();
   const std::vector<Vertex> pivots = detail::list_pivots(sources, vertices);
   const Array<double> sums = sum_terms(context, false, pivots, options);
@@ -81,7 +81,7 @@ Array<double> closeness(Context& context, const Pivots& sources, const AnalysisO
 }
 
 Array<double> harmonic(Context& context, const Pivots& sources, const AnalysisOptions& options) {
-  detail::refuse_negative_weights(context, options, "harmonic centrality");
+  detail::check_graph_for(context, options, "harmonic centrality");
   const Vertex vertices = context.graph().vertices();
   const Array<double> values = sum_terms(context, true, detail::list_pivots(sources, vertices), options);
   const double scale = detail::scale_of(sources, vertices);

@@ -129,7 +129,7 @@ class DiameterSearch {
 }  // namespace
 
 Diameter diameter(Context& context, const AnalysisOptions& options) {
-  detail::refuse_negative_weights(context, options, "the diameter");
+  detail::check_graph_for(context, options, "the diameter");
   const PollScope polling(context, options.poll);
   return DiameterSearch(context, options).run();
 }

@@ -41,7 +41,7 @@ Array<Length> as_lengths(const Array<std::uint64_t>& ordinals) {
 }  // namespace
 
 Distances eccentricity(Context& context, const Pivots& targets, const AnalysisOptions& options) {
-  detail::refuse_negative_weights(context, options, "eccentricity");
+  detail::check_graph_for(context, options, "eccentricity");
   const Vertex vertices = context.graph().vertices();
   const std::vector<Vertex> pivots = detail::list_pivots(targets, vertices);
   const std::vector<Vertex> own = detail::deal(pivots, options);

@@ -18,7 +18,7 @@ struct WriteLength {
 
 Flows flows(Context& context, std::span<const VertexPair> pairs, std::span<const double> amounts,
             const AnalysisOptions& options) {
-  detail::refuse_negative_weights(context, options, "flows");
+  detail::check_graph_for(context, options, "flows");
   detail::check_amounts(amounts, pairs.size(), "pair");
   detail::GroupedPairs grouped(pairs, context.graph().vertices(), [] { return true; });
   if (options.detail != nullptr) grouped.keep_share(options.detail->rank, options.detail->count);

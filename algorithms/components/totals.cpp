@@ -63,6 +63,7 @@ struct CountStretch {
 }  // namespace
 
 ComponentTotals components(Context& context, std::span<Vertex> labels, const ComponentOptions& options) {
+  context.graph().detail().require_stored_arcs("finding components");
   const Vertex vertices = context.graph().vertices();
   const detail::Result result(context, labels, vertices, "labels");
   if (vertices == 0) return {};

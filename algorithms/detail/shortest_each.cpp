@@ -56,6 +56,7 @@ void shortest_each(Context& context, bool hops, const Searches& searches, batch:
 
 bool reverses_exactly(Context& context, bool hops) {
   const PreparedGraph& graph = context.graph();
+  if (graph.detail().raster) return false;  // a target may be a wall, and a source may not
   if (hops || graph.weight_type() == WeightType::kUnit) return true;
   if (!graph.detail().options.weights || !(graph.min_weight() >= 0)) return false;
   if (!is_real(graph, hops)) return true;

@@ -2,6 +2,7 @@
 
 #include <brushfire/algorithms/negative_cycle.hpp>
 #include <brushfire/engine/execute.hpp>
+#include <brushfire/engine/prepare/raster.hpp>
 #include <brushfire/engine/promises.hpp>
 #include <brushfire/engine/traversal.hpp>
 
@@ -77,6 +78,20 @@ struct OverflowsAtArc {
   }
 };
 
+/// The same on a raster, where every arc is finite, though its weight may have overflowed too.
+struct OverflowsAtCell {
+  LabelView distances;
+  RasterRows rows;
+
+  BRUSHFIRE_HD bool operator()(Vertex cell) const {
+    const Row row = distances.reached(cell) ? rows.row(cell) : Row{};
+    bool stuck = false;
+    for (std::uint64_t arc = row.begin; arc < row.end(); ++arc)
+      stuck = stuck || !distances.reached(rows.target(arc));
+    return stuck;
+  }
+};
+
 inline namespace BRUSHFIRE_BACKENDS {
 
 struct RealSum {
@@ -101,6 +116,9 @@ struct RealSum {
     constexpr double kHarmless = 0x1p969;
     const double harmless = seeds.labels() ? kHarmless : std::numeric_limits<double>::max() / 2;
     if (context.graph().distance_bound() < harmless || found.limited()) return false;
+    if (const auto& raster = context.graph().detail().raster)
+      return reduce(context, Frontier::all(context), 0U, OverflowsAtCell{found.view(), raster->rows()},
+                    Maximum{}) != 0;
     return found.detail().holds_anywhere(
         [&] { return reduce(context, arcs_of(context), 0U, OverflowsAtArc{found.view()}, Maximum{}) != 0; });
   }

@@ -197,6 +197,7 @@ class Walk {
 
 WalkTotals walk(Context& context, std::span<const Vertex> sources, const WalkOptions& options,
                 const WalkBuffers& buffers) {
+  context.graph().detail().require_stored_arcs("a walk");
   detail::walks::check_arguments(context.graph().vertices(), sources, options, buffers);
   return detail::walks::Walk(context, sources, options).run(buffers);
 }

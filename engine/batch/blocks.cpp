@@ -34,7 +34,7 @@ Verdict run_batch(const Job& job, BlockBatch batch) {
   for (batch.begin = true;; batch.begin = false) {
     verdict.unfinished = false;
     job.executor.send(batch.verdict, &verdict, sizeof(Verdict));
-    job.searcher().launch_blocks(job.executor, batch, threads);
+    job.searcher().launch_blocks(job, batch, threads);
     verdict = job.executor.read(batch.verdict);
     if (!verdict.unfinished || verdict.crowded) return verdict;
     job.check_in();

@@ -73,7 +73,7 @@ class BlockSearch {
 
   // The visitor of expand.cuh.
 
-  [[nodiscard]] __device__ const Rows& rows() const { return batch_.rows; }
+  [[nodiscard]] __device__ const RowsOf<Rule>& rows() const { return rows_for(rule_, batch_.rows); }
 
   [[nodiscard]] __device__ Probe look(const gpu::LaneArc<Rule>& arc) const {
     const Key offer = rule_.offer(arc.owner, arc.key, arc.other, arc.weight);
@@ -163,7 +163,7 @@ class BlockSearch {
       Row arcs;
       if (wanted && entry.key <= threshold) {
         const Key now = label(entry.vertex);
-        arcs = batch_.rows.row(entry.vertex);
+        arcs = rows().row(entry.vertex);
         if (now < entry.key) arcs.count = 0;  // a later entry stands for it
       }
       append(wanted && entry.key > threshold, entry);

@@ -1,6 +1,7 @@
 #include <brushfire/engine/batch/job.hpp>
 #include <brushfire/engine/detail/settings.hpp>
 #include <brushfire/engine/executor/passes.hpp>
+#include <brushfire/engine/prepare/raster.hpp>
 #include <brushfire/frontier/cpu/team.hpp>
 #include <brushfire/frontier/detail/machine.hpp>
 #include <brushfire/frontier/order.hpp>
@@ -40,6 +41,7 @@ void check(const Searches& asked, const Workspace& workspace, const RuleTraits& 
   }
   if (asked.nearest > 0 && (!starts.empty() || targets.size() >= kNoColumn || asked.loads))
     throw InputError("nearest needs fewer than 2^32 targets that all searches share, and no loads");
+  if (asked.loads) workspace.prepared().require_stored_arcs("carrying loads");
   if (asked.loads && !rule.promises.never_better)
     throw InputError("loads need an operator that promises never_better");
   // The rest is wrong for many searches if it is for one.
@@ -104,10 +106,13 @@ Job::Job(Context& owner, const AnySearcher& searcher, const Searches& searches, 
       waves(executor),
       searcher_(&searcher) {
   check(asked, context.detail(), searcher.traits);
-  if (searcher.traits.reads_edges || (asked.loads && asked.loads->along_edges != nullptr))
-    graph = context.graph().detail().view_with_edges();
+  const Prepared& prepared = context.graph().detail();
+  if (!prepared.raster &&
+      (searcher.traits.reads_edges || (asked.loads && asked.loads->along_edges != nullptr)))
+    graph = prepared.view_with_edges();
   multiprocessors = on_backend(executor, [](auto& backend) { return multiprocessors_of(backend); });
   sources = upload(asked.sources);
+  if (prepared.raster) prepared.raster->refuse_walls(executor, {sources, asked.sources.size()});
   columns.width = host_columns.width = !asked.targets         ? graph.vertices
                                        : asked.starts.empty() ? asked.targets->size()
                                                               : 0;

@@ -65,7 +65,7 @@ class AnySearcher {
 
   [[nodiscard]] virtual std::unique_ptr<SerialSearch> serial(const Job& job, Poll poll) const = 0;
   /// Queues `search_in_blocks`.
-  virtual void launch_blocks(Executor& executor, const BlockBatch& batch, unsigned threads) const = 0;
+  virtual void launch_blocks(const Job& job, const BlockBatch& batch, unsigned threads) const = 0;
   /// Carries the loads of searches that have a key for each vertex, with the whole backend.
   virtual void carry(Job& job, const Finished& found) const = 0;
   /// A bit for each arc of `rows` that a search by hops may follow; none if it may follow all.

@@ -4,6 +4,7 @@
 #include <brushfire/engine/batch/serial.hpp>
 #include <brushfire/engine/batch/waves.hpp>
 #include <brushfire/engine/executor/passes.hpp>
+#include <brushfire/engine/prepare/raster.hpp>
 #include <brushfire/frontier/detail/cells.hpp>
 
 #include <memory>
@@ -44,13 +45,19 @@ class RuleSearcher : public AnySearcher {
   RuleSearcher(const Rule& rule, Lone search) : AnySearcher(rule.traits(), std::move(search)), rule_(rule) {}
 
   [[nodiscard]] std::unique_ptr<SerialSearch> serial(const Job& job, Poll poll) const override {
-    return std::make_unique<OrderedSearch<Rule>>(job, *this, rule_, std::move(poll));
+    const auto make = [&]<class Placed>(const Placed& rule) -> std::unique_ptr<SerialSearch> {
+      return std::make_unique<OrderedSearch<Placed>>(job, *this, rule, std::move(poll));
+    };
+    return with_arcs_of(job.context.graph().detail(), rule_, make);
   }
 
-  void launch_blocks(Executor& executor, [[maybe_unused]] const BlockBatch& batch,
+  void launch_blocks(const Job& job, [[maybe_unused]] const BlockBatch& batch,
                      [[maybe_unused]] unsigned threads) const override {
-    on_backend(executor, [&](auto& backend) {
-      if constexpr (requires { backend.stream(); }) launch_in_blocks(backend, rule_, batch, threads);
+    on_backend(job.executor, [&](auto& backend) {
+      if constexpr (requires { backend.stream(); }) {
+        with_arcs_of(job.context.graph().detail(), rule_,
+                     [&](const auto& rule) { launch_in_blocks(backend, rule, batch, threads); });
+      }
     });
   }
 

@@ -43,10 +43,11 @@ void run_in_turn(Job& job, Enough enough) {
   return std::max(one_block, count * lone.arcs / kCardArcsPerMs) < count * lone.milliseconds;
 }
 
-/// Masks keep no labels for a backward pass, and cost the whole graph even if the searches are local.
+/// Masks keep no labels for a backward pass, and cost the whole graph even if the searches are local. They
+/// read stored rows.
 bool suits_masks(const Job& job) {
   const bool local = job.asked.nearest > 0 || (job.has_radius() && job.profile.flat);
-  return job.plain() && job.by_hops() && !local && !job.asked.loads;
+  return job.plain() && job.by_hops() && !local && !job.asked.loads && job.graph.out.present();
 }
 
 // Each backend's ways to run searches side by side. They may leave some.

@@ -42,7 +42,11 @@ class OrderedSearch final : public SerialSearch {
       settle_by_weight();
     } else {
       order_[size_++] = job_.sources[row];
-      job_.asked.loads ? settle_by_levels() : settle_by_hops();
+      if constexpr (kOnRaster<Rule>) {
+        settle_by_hops();
+      } else {
+        job_.asked.loads ? settle_by_levels() : settle_by_hops();
+      }
     }
 
     Finished found = job_.found(searcher_, row, 1);
@@ -58,7 +62,7 @@ class OrderedSearch final : public SerialSearch {
   void carry(const Finished& found) override {
     std::span<Vertex> reached = order_.span().first(size_);
     while (keys_[reached.back()] > found.extent.bound) reached = reached.first(reached.size() - 1);
-    if constexpr (Rule::kWeighted)
+    if constexpr (Rule::kWeighted && !kOnRaster<Rule>)
       tight_.list_all(keys_.data(), found.extent.bound, reached, job_.asked.loads->split);
     poll_();
     if (!loads_) loads_.emplace(job_);
@@ -93,7 +97,7 @@ class OrderedSearch final : public SerialSearch {
   }
 
   void settle_by_weight() {
-    const Rows rows = job_.graph.out;
+    const RowsOf<Rule> rows = rows_for(rule_, job_.graph.out);
     const Rule rule = rule_;
     Key* const keys = keys_.data();
     while (!heap_.empty() && heap_.top().key <= bound_) {
@@ -108,14 +112,14 @@ class OrderedSearch final : public SerialSearch {
         const Key offer = rule.offer(from, key, to, Rule::weight(rows, arc));
         if (offer >= keys[to] || offer > bound_) continue;
         keys[to] = offer;
-        __builtin_prefetch(rows.targets + rows.offset(to));
+        if constexpr (!kOnRaster<Rule>) __builtin_prefetch(rows.targets + rows.offset(to));
         heap_.push({to, offer});
       }
     }
   }
 
   void settle_by_hops() {
-    const Rows rows = job_.graph.out;
+    const RowsOf<Rule> rows = rows_for(rule_, job_.graph.out);
     const Rule rule = rule_;
     Key* const keys = keys_.data();
     Vertex* const order = order_.data();

@@ -11,7 +11,7 @@ namespace brushfire::detail::cpu {
 /// One round of `advance`: visits each arc of the frontier once.
 template <class Rule>
 Tally advance(Job<Rule>& job, const RoundPlan& plan, const Progress& progress) {
-  const Rows& rows = job.graph.out;
+  const RowsOf<Rule>& rows = job.out();
   const auto round = static_cast<typename Rule::Key>(plan.window.high);
   const Vertex* frontier = job.scratch.queues.in;
   RowSharing sharing;

@@ -51,7 +51,7 @@ class LocalSearch {
     high_ = 0;
     for (std::size_t i = 0; i < shared_[Tally::kChunks]; ++i) {
       const Vertex hub = job_.scratch.queues.out[i];
-      offers_.add(job_.graph.out, hub, load(job_.labels[hub]), share_of_row(job_.graph.out.row(hub)));
+      offers_.add(job_.out(), hub, load(job_.labels[hub]), share_of_row(job_.out().row(hub)));
     }
     offers_.settle();
   }
@@ -91,7 +91,7 @@ class LocalSearch {
   };
 
   [[nodiscard]] bool is_hub(Vertex vertex) const {
-    return has_hubs_ && job_.graph.out.row(vertex).count > kCpuHubArcs;
+    return has_hubs_ && job_.out().row(vertex).count > kCpuHubArcs;
   }
 
   /// A hub is set aside only from the worklist, where it has one live entry: so each is listed once.
@@ -102,21 +102,25 @@ class LocalSearch {
       keep(item);
     } else if (load(job_.labels[item.vertex]) == item.key) {
       job_.scratch.queues.out[fetch_add(shared_[Tally::kChunks], std::uint64_t{1})] = item.vertex;
-      fetch_add(shared_[Tally::kArcs], std::uint64_t{job_.graph.out.row(item.vertex).count});
+      fetch_add(shared_[Tally::kArcs], std::uint64_t{job_.out().row(item.vertex).count});
       lower_field(own_, Tally::kLeastDeferred, item.key);
+    }
+  }
+
+  [[gnu::always_inline]] void prefetch_row(Vertex vertex) const {
+    const GraphView& graph = job_.graph;
+    if (graph.fixed_shift != 0) {
+      job_.prefetch_arcs(graph.fixed, graph.fixed_row(vertex).begin);
+    } else {
+      __builtin_prefetch(graph.out.offset_address(vertex));
     }
   }
 
   /// Near and far are about equally likely, so neither is a branch.
   void keep(Item item) {
-    const GraphView& graph = job_.graph;
-    const bool near = (item.key < high_) & (item.vertex < graph.first_ghost) & (tail_ - head_ < kRing - 1);
-    const Vertex soon = item.vertex & (Vertex{0} - static_cast<Vertex>(near));
-    if (graph.fixed_shift != 0) {
-      job_.prefetch_arcs(graph.fixed, graph.fixed_row(soon).begin);
-    } else {
-      __builtin_prefetch(graph.out.offset_address(soon));
-    }
+    const bool near =
+        (item.key < high_) & (item.vertex < job_.graph.first_ghost) & (tail_ - head_ < kRing - 1);
+    if constexpr (!kOnRaster<Rule>) prefetch_row(item.vertex & (Vertex{0} - static_cast<Vertex>(near)));
     ring_[tail_ % kRing] = item;
     tail_ += static_cast<std::size_t>(near);
     deferred_ += static_cast<std::uint64_t>(!near);
@@ -130,28 +134,32 @@ class LocalSearch {
   }
 
   void step() {
-    const GraphView& graph = job_.graph;
-    const bool fixed = graph.fixed_shift != 0;
+    const bool fixed = job_.graph.fixed_shift != 0;
     std::array<Item, kBatch> live;
     std::size_t size = 0;
     for (const std::size_t last = std::min(tail_, head_ + kBatch); head_ != last; ++head_) {
       const Item item = ring_[head_ % kRing];
       live[size] = item;
       size += static_cast<std::size_t>(load(job_.labels[item.vertex]) == item.key);
-      if (!fixed) job_.prefetch_arcs(graph.out, graph.out.row(item.vertex).begin);
+      if (!fixed && !kOnRaster<Rule>) job_.prefetch_arcs(job_.out(), job_.out().row(item.vertex).begin);
     }
-    for (std::size_t i = 0; i < size; ++i) {
-      const Item item = live[i];
-      const Row slots = graph.fixed_row(item.vertex);
-      if (fixed && graph.fixed.target(slots.end() - 1) != kMoreArcs) {
-        offers_.add(graph.fixed, item.vertex, item.key, slots);
-      } else if (is_hub(item.vertex)) {
-        spill(item);
-      } else {
-        offers_.add(graph.out, item.vertex, item.key, graph.out.row(item.vertex));
-      }
+    if constexpr (kOnRaster<Rule>) {
+      for (std::size_t i = 0; i < size; ++i)
+        job_.prefetch_arcs(job_.out(), job_.out().row(live[i].vertex).begin);
     }
+    for (std::size_t i = 0; i < size; ++i) expand(live[i], fixed);
     offers_.settle();
+  }
+
+  void expand(Item item, [[maybe_unused]] bool fixed) {
+    if constexpr (!kOnRaster<Rule>) {
+      const GraphView& graph = job_.graph;
+      const Row slots = graph.fixed_row(item.vertex);
+      if (fixed && graph.fixed.target(slots.end() - 1) != kMoreArcs)
+        return offers_.add(graph.fixed, item.vertex, item.key, slots);
+      if (is_hub(item.vertex)) return spill(item);
+    }
+    offers_.add(job_.out(), item.vertex, item.key, job_.out().row(item.vertex));
   }
 
   const Job<Rule>& job_;
@@ -189,6 +197,9 @@ Tally burst(Job<Rule>& job, const RoundPlan& plan, Progress& progress, unsigned 
     group_by_region<Item>(job.scratch.worklists, size, vertex_bits);
     ++progress.calls.multisplit;
   }
+  // The worklists may share the queues' memory.
+  if (plan.from != FrontierForm::kWorklist && job.scratch.worklists.out == job.scratch.queues.in)
+    job.scratch.worklists.swap();
   Tally tally = Tally::empty();
   // An entry leads to many more, so even a short worklist is worth a team, unless the whole traversal is
   // small.

@@ -22,6 +22,9 @@ struct Job {
   const Settings& settings;
   Key* labels;
 
+  [[nodiscard]] const RowsOf<Rule>& out() const { return rows_for(rule, graph.out); }
+  [[nodiscard]] const RowsOf<Rule>& in() const { return rows_for(rule, graph.in); }
+
   [[nodiscard]] Queue<Vertex> next_frontier(Tally& tally) const {
     return {scratch.queues.out, &tally[Tally::kVertices], scratch.queue_capacity};
   }
@@ -30,6 +33,16 @@ struct Job {
   [[gnu::always_inline]] void prefetch_arcs(const Rows& rows, std::uint64_t arc) const {
     __builtin_prefetch(rows.targets + arc);
     if constexpr (Rule::kWeighted) __builtin_prefetch(rows.weights.address(arc));
+  }
+
+  /// The costs and labels of each line of the cell's neighbours.
+  [[gnu::always_inline]] void prefetch_arcs(const RasterRows& rows, std::uint64_t arc) const {
+    const unsigned stride = rows.neighbours >= 8 ? 3 : 1;
+    for (unsigned slot = 0; slot < rows.neighbours; slot += stride) {
+      const Vertex cell = rows.neighbour(arc + slot);
+      __builtin_prefetch(static_cast<const char*>(rows.costs) + (std::size_t{cell} << (rows.wide ? 3 : 2)));
+      __builtin_prefetch(labels + cell);
+    }
   }
 };
 

@@ -38,8 +38,14 @@ class Offers {
     }
   }
 
+  /// A cell's neighbours share a few lines of the cache, so hopeless offers are dropped at once.
+  void add(const RasterRows& rows, Vertex from, Key key, Row row) {
+    rows.wide ? add_cell<double>(rows, from, key, row) : add_cell<float>(rows, from, key, row);
+    if (size_ >= kCapacity) settle();
+  }
+
   void settle() {
-    made_ += size_;
+    if constexpr (!kOnRaster<Rule>) made_ += size_;
     std::size_t hopeful = 0;
     for (std::size_t i = 0; i < size_; ++i) {
       const Offer offer = offers_[i];
@@ -65,6 +71,25 @@ class Offers {
     Key key;
     std::uint64_t arc;
   };
+
+  template <class Cost>
+  void add_cell(const RasterRows rows, Vertex from, Key key, Row row) {
+    const auto* const costs = static_cast<const Cost*>(rows.costs);
+    Key* const labels = labels_;
+    const double own = costs[from];
+    std::size_t size = size_;
+    for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
+      const Vertex to = rows.neighbour(arc);
+      const double cost = costs[to];
+      const bool open = RasterRows::is_open(cost);
+      const Key offer =
+          rule_.offer(from, key, open ? to : from, Rule::weight(rows, arc, rows.step(arc).weight(own, cost)));
+      offers_[size] = {to, offer, arc};
+      size += static_cast<std::size_t>(offer < load(labels[to]));
+    }
+    size_ = size;
+    made_ += row.count;
+  }
 
   Rule rule_;
   Key* labels_;

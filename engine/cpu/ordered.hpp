@@ -21,13 +21,17 @@ class OrderedSearch {
  public:
   using Key = typename Rule::Key;
 
-  OrderedSearch(const Rule& rule, const Rows& rows, std::span<Key> labels, const OrderedPlan& plan)
+  OrderedSearch(const Rule& rule, const RowsOf<Rule>& rows, std::span<Key> labels, const OrderedPlan& plan)
       : rule_(rule), rows_(rows), labels_(labels), plan_(plan) {}
 
   /// The tally has the arcs examined, and the least key that is still to be expanded.
-  Tally run(bool monotone) {
+  Tally run([[maybe_unused]] bool monotone) {
     Tally tally = Tally::empty();
-    tally[Tally::kLeast] = monotone ? by_key() : by_component();
+    if constexpr (kOnRaster<Rule>) {
+      tally[Tally::kLeast] = by_key();
+    } else {
+      tally[Tally::kLeast] = monotone ? by_key() : by_component();
+    }
     tally[Tally::kExamined] = examined_;
     return tally;
   }
@@ -135,7 +139,7 @@ class OrderedSearch {
   }
 
   Rule rule_;
-  Rows rows_;
+  RowsOf<Rule> rows_;
   std::span<Key> labels_;
   const OrderedPlan& plan_;
   std::uint64_t expanded_ = 0;

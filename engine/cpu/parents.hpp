@@ -27,7 +27,7 @@ class Linker {
   /// Returns whether every reached vertex now has a parent.
   bool run(const Poll& poll) {
     if (job_.settings.monotone) {
-      if (deterministic_ || !job_.graph.in.present()) {
+      if (deterministic_ || !(kOnRaster<Rule> || job_.graph.in.present())) {
         push_to_higher_keys();
       } else if (pull_from_lower_keys()) {
         return true;
@@ -51,14 +51,14 @@ class Linker {
     });
   }
 
-  [[nodiscard]] bool tight(const Rows& rows, std::uint64_t arc, Vertex from, Vertex to) const {
+  [[nodiscard]] bool tight(const RowsOf<Rule>& rows, std::uint64_t arc, Vertex from, Vertex to) const {
     const Key offer = job_.rule.offer(from, job_.labels[from], to, job_.rule.weight(rows, arc));
     return is_tight<Rule>(offer, job_.labels[to], slack_);
   }
 
   /// Returns whether every reached vertex found one.
   [[nodiscard]] bool pull_from_lower_keys() const {
-    const Rows& in = job_.graph.in;
+    const RowsOf<Rule>& in = job_.in();
     Tally tally = Tally::empty();
     in_parallel(work_, tally, [&](Tally& own) {
       const auto pull = [&](Vertex vertex) {
@@ -81,7 +81,7 @@ class Linker {
   }
 
   void push_to_higher_keys() const {
-    const Rows& out = job_.graph.out;
+    const RowsOf<Rule>& out = job_.out();
     const auto push = [&](Vertex from) {
       const Row row = out.row(from);
       for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
@@ -108,7 +108,7 @@ class Linker {
   }
 
   Tally link_outward(std::size_t size) {
-    const Rows& out = job_.graph.out;
+    const RowsOf<Rule>& out = job_.out();
     const std::span frontier(job_.scratch.queues.in, size);
     Tally tally = Tally::empty();
     in_parallel(size * 8, tally, [&](Tally& /*own*/) {

@@ -56,7 +56,7 @@ class Push {
     DoubleBuffer<Vertex>& queues = job_.scratch.queues;
     starts_ = multisplit<kClasses>(queues.in, size, queues.out, [&](Vertex vertex) {
       if (Rule::kWeighted && staged && job_.labels[vertex] >= plan_.window.high) return kFar;
-      return job_.graph.out.row(vertex).count > kCpuHubArcs ? kHub : kOrdinary;
+      return job_.out().row(vertex).count > kCpuHubArcs ? kHub : kOrdinary;
     });
     queues.swap();
     ++progress_.calls.multisplit;
@@ -76,7 +76,7 @@ class Push {
   template <class Visit>
   void for_each_row(Tally& own, Visit visit) const {
     const Vertex* frontier = job_.scratch.queues.in;
-    const Rows& rows = job_.graph.out;
+    const RowsOf<Rule>& rows = job_.out();
     Key least_deferred = Rule::kUnreached;
     const auto row_of = [&](Vertex vertex, Key key) {
       if constexpr (Rule::kWeighted)
@@ -110,19 +110,18 @@ class Push {
         lower_field(own, key < reach_.high ? Tally::kLeast : Tally::kLeastDeferred, key);
         if (key < reach_.high) emit(queue, vertex, arc);
       });
-      for_each_row(own,
-                   [&](Vertex vertex, Key key, Row row) { offers.add(job_.graph.out, vertex, key, row); });
+      for_each_row(own, [&](Vertex vertex, Key key, Row row) { offers.add(job_.out(), vertex, key, row); });
       offers.settle();
       own[Tally::kExamined] = offers.made();
       put_far_aside(own);
     } else {
       for_each_row(own, [&](Vertex from, Key /*level*/, Row row) {
         own[Tally::kExamined] += row.count;
-        const Vertex* targets = job_.graph.out.targets;
+        const RowsOf<Rule> rows = job_.out();
         for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
-          const Vertex to = targets[arc];
+          const Vertex to = rows.target(arc);
           if ((load(marks_[to / kWordBits]) & bit_of(to)) != 0 ||
-              !job_.rule.admits(from, to, Rule::weight(job_.graph.out, arc)))
+              !job_.rule.admits(from, to, Rule::weight(rows, arc)))
             continue;
           // Any vertex of this level is a right parent, so a race between them does no harm.
           if (job_.scratch.parents != nullptr) store(job_.scratch.parents[to], from);
@@ -149,7 +148,7 @@ class Push {
       return Rule::kWeighted ? std::exchange(marks_[word], 0) : marks_[word] ^ job_.scratch.bitmaps.out[word];
     };
     const auto vertex_at = [&](std::uint64_t index) {
-      return sort_ ? job_.graph.out.target(index) : static_cast<Vertex>(index);
+      return sort_ ? job_.out().target(index) : static_cast<Vertex>(index);
     };
     in_parallel(words, tally_,
                 [&](Tally& /*own*/) { compact(words, flags_of, vertex_at, job_.next_frontier(tally_)); });
@@ -161,7 +160,7 @@ class Push {
     std::uint64_t arcs = 0;
     for (std::size_t i = share.begin; i < share.end; ++i) {
       const Vertex vertex = job_.scratch.queues.in[i];
-      if (vertex < job_.graph.first_ghost) arcs += job_.graph.out.row(vertex).count;
+      if (vertex < job_.graph.first_ghost) arcs += job_.out().row(vertex).count;
       if constexpr (Rule::kWeighted) {
         if (outlet_ == Outlet::kQueueMarked) store(marks_[vertex / kWordBits], Word{0});
       } else {

@@ -19,7 +19,7 @@ Tally refill_from_flags(Job<Rule>& job, const RoundPlan& plan, Flags flags_of) {
     const auto count_arcs = [&](std::uint64_t index) {
       const auto vertex = static_cast<Vertex>(index);
       if (vertex >= job.graph.first_ghost) return vertex;
-      const std::uint32_t arcs = job.graph.out.row(vertex).count;
+      const std::uint32_t arcs = job.out().row(vertex).count;
       own[Tally::kArcs] += arcs;
       if constexpr (Rule::kWeighted) {
         const auto settled = static_cast<std::uint64_t>(job.labels[vertex] < plan.window.low);
@@ -87,7 +87,7 @@ Tally refill_from_far(Job<Rule>& job, const RoundPlan& plan, Progress& progress)
       const Vertex vertex = far.out[i];
       if (i < starts[kStillFar]) {
         job.scratch.queues.in[i] = vertex;
-        own[Tally::kArcs] += job.graph.out.row(vertex).count;
+        own[Tally::kArcs] += job.out().row(vertex).count;
       } else {
         far.in[i - starts[kStillFar]] = vertex;
         lower_field(own, Tally::kLeastDeferred, job.labels[vertex]);

@@ -38,7 +38,7 @@ class Runner final : public AnyRunner {
     if constexpr (Rule::kKind == RuleKind::kAdvance) {
       return Tally::empty();
     } else {
-      return OrderedSearch(job_.rule, job_.graph.out, std::span(job_.labels, job_.graph.vertices), plan)
+      return OrderedSearch(job_.rule, job_.out(), std::span(job_.labels, job_.graph.vertices), plan)
           .run(job_.settings.monotone);
     }
   }
@@ -58,7 +58,11 @@ class Runner final : public AnyRunner {
     } else {
       if (plan.step == Step::kPush) return Push(job_, plan, progress).run(workspace_.vertex_bits());
       if (plan.step == Step::kBurst) return burst(job_, plan, progress, workspace_.vertex_bits());
-      if constexpr (Rule::kWeighted) {
+      if constexpr (kOnRaster<Rule> && Rule::kWeighted) {
+        return refill_by_weight(job_, plan);
+      } else if constexpr (kOnRaster<Rule>) {
+        return refill_by_hops(job_, plan);
+      } else if constexpr (Rule::kWeighted) {
         if (plan.step == Step::kPull) return pull_by_weight(job_, plan);
         return job_.settings.staged ? refill_from_far(job_, plan, progress) : refill_by_weight(job_, plan);
       } else {

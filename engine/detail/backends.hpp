@@ -25,6 +25,8 @@ void start();
 int current_card();
 /// The card that holds all of the rows' arrays. Throws InputError if none does.
 int locate(const Rows& rows, std::uint64_t arcs);
+/// The same for a raster's costs.
+int locate_costs(const void* costs);
 std::string name_of_card(int card);
 /// Throws ResourceError, with the ways out, unless the card has so much memory free.
 void require_room(int card, std::uint64_t bytes);

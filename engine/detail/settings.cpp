@@ -25,6 +25,8 @@ void check_options(const Prepared& prepared, const Options& options, const RuleT
     throw InputError(
         "advance has no parents, targets or forced strategies: its operator keeps its own state");
   }
+  if (is_staged(options) || options.direction == Direction::kPull)
+    prepared.require_stored_arcs("forcing enqueue, dedup or pull");
   if (options.direction != Direction::kPull) return;
   if (rule.kind != RuleKind::kDiscover) throw InputError("only a traversal by hops can be forced to pull");
   if (is_staged(options)) {
@@ -103,14 +105,31 @@ std::uint64_t limit_of(const Options& options, KeyFormat format) {
   return format.unreached();
 }
 
-Settings make_settings(const Prepared& prepared, const Tuning& tuning, const Options& options,
+Settings make_settings(const Prepared& prepared, const Tuning& given_tuning, const Options& options,
                        const RuleTraits& rule, Pace pace, unsigned workers) {
+  // EXPERIMENT
+  Tuning tuning = given_tuning;
+  double experiment = 0x60;
+  const auto knob = [](const char* name, double& value) {
+    if (const char* text = std::getenv(name)) value *= std::atof(text);
+  };
+  if (const char* text = std::getenv("RX")) experiment = std::atof(text);
+  knob("RARCS", tuning.burst_arcs);
+  knob("RARCS", tuning.burst_arcs_by_hops);
+  knob("RSTEPS", tuning.burst_steps);
+  knob("RSTEPS", tuning.burst_steps_by_hops);
+  knob("RLEAD", tuning.burst_lead);
+  knob("RGAIN", tuning.burst_gain);
+  knob("RCARRY", tuning.burst_carry);
+  knob("RSTART", tuning.burst_start);
+  knob("RRECALL", tuning.recall_share);
   check_options(prepared, options, rule);
   if (rule.reads_weights) check_weights(prepared, rule);
   const GraphView& graph = prepared.view;
   Settings settings{};
   settings.graph = prepared.profile;
   settings.tuning = tuning;
+  settings.experiment = static_cast<std::uint8_t>(experiment);
   settings.options = {options.parents || options.deterministic,
                       options.deterministic,
                       options.trace,
@@ -165,7 +184,8 @@ Settings make_settings(const Prepared& prepared, const Tuning& tuning, const Opt
                       (settings.weighted ? settings.sorted : graph.likeliest != nullptr);
   settings.may_burst = !only_push && !settings.stepped && options.direction != Direction::kPull;
   settings.may_order = settings.may_burst && options.direction == Direction::kAuto && options.delta == 0 &&
-                       (prepared.backend == Backend::kCpu || rule.runs_on_host);
+                       (prepared.backend == Backend::kCpu || rule.runs_on_host) &&
+                       (settings.monotone || !prepared.raster);  // whose components have no order
   if (rule.kind == RuleKind::kAdvance) settings.options.enqueue = Enqueue::kQueue;
   return settings;
 }

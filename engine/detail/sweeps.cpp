@@ -67,6 +67,18 @@ struct PlantFromHost {
   }
 };
 
+/// The length of each row. A raster's are all alike.
+struct RowLengths {
+  explicit RowLengths(const Prepared& graph) : rows(graph.view.out), longest(graph.profile.max_degree) {}
+
+  BRUSHFIRE_HD std::uint64_t operator[](Vertex vertex) const {
+    return rows.present() ? rows.row(vertex).count : longest;
+  }
+
+  Rows rows;
+  std::uint64_t longest;
+};
+
 struct Planted {
   std::uint64_t arcs = 0;
   std::uint64_t least = ~std::uint64_t{0};
@@ -80,7 +92,7 @@ struct Planted {
 struct PlantHeld {
   Plant plant;
   HeldSeeds seeds;
-  Rows rows;
+  RowLengths arcs;
   std::uint64_t limit;  ///< The highest key that counts.
 
   template <class Sink>
@@ -90,7 +102,7 @@ struct PlantHeld {
     if (seed.key > limit) return;
     plant(seed);
     sink.append(seed.vertex);
-    sink.total = sink.total(sink.total, {rows.row(seed.vertex).count, seed.key, false});
+    sink.total = sink.total(sink.total, {arcs[seed.vertex], seed.key, false});
   }
 };
 
@@ -142,11 +154,11 @@ struct FindKey {
 struct AddRowSize {
   KeyArray labels;
   std::uint64_t limit;
-  Rows rows;
+  RowLengths arcs;
 
   template <class Sink>
   BRUSHFIRE_HD void operator()(Vertex vertex, Sink& sink) const {
-    if (labels[vertex] <= limit) sink.total += 1 + std::uint64_t{rows.row(vertex).count};
+    if (labels[vertex] <= limit) sink.total += 1 + arcs[vertex];
   }
 };
 
@@ -249,11 +261,12 @@ Progress Workspace::plant_frontier() {
   const std::uint64_t limit =
       std::min(settings_.monotone ? settings_.limit : settings_.unreached, settings_.unreached - 1);
   List<Vertex> queue{scratch_.queues.in, 0, scratch_.queue_capacity};
-  const Planted planted =
-      fold(*executor_, Indices{seeds.vertices.size, 0},
-           PlantHeld{
-               {keys(), scratch_.touched, scratch_.parents, visited_in(scratch_)}, seeds, graph().out, limit},
-           Folding<Planted, Planted, Vertex>{{}, {}, &queue});
+  const Planted planted = fold(*executor_, Indices{seeds.vertices.size, 0},
+                               PlantHeld{{keys(), scratch_.touched, scratch_.parents, visited_in(scratch_)},
+                                         seeds,
+                                         RowLengths(prepared_),
+                                         limit},
+                               Folding<Planted, Planted, Vertex>{{}, {}, &queue});
   if (planted.nan) throw InputError("a seed's label is NaN");
   if (queue.size > 0) settings_.start = planted.least;
   return starting_progress(settings_, queue.size, planted.arcs);
@@ -288,7 +301,7 @@ bool Workspace::holds(std::uint64_t key) {
 
 std::uint64_t Workspace::reached_size(std::uint64_t limit) {
   return fold(*executor_, touched(local_),
-              AddRowSize{keys(), std::min(limit, settings_.unreached - 1), graph().out},
+              AddRowSize{keys(), std::min(limit, settings_.unreached - 1), RowLengths(prepared_)},
               Folding<std::uint64_t, std::plus<>>{});
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <brushfire/engine/detail/graph_view.hpp>
+#include <brushfire/engine/detail/on_raster.hpp>
 
 #include <cstdint>
 
@@ -20,8 +20,8 @@ struct Window {
 
 /// How many arcs of a sorted row land below `bound`. It gallops, since most rows have just a few.
 template <class Rule>
-BRUSHFIRE_HD std::uint32_t arcs_below(const Rule& rule, const Rows& rows, Row row, typename Rule::Key key,
-                                      typename Rule::Key bound) {
+BRUSHFIRE_HD std::uint32_t arcs_below(const Rule& rule, const RowsOf<Rule>& rows, Row row,
+                                      typename Rule::Key key, typename Rule::Key bound) {
   std::uint32_t below = 0;
   std::uint32_t limit = row.count;
   for (std::uint64_t reach = 2; below < limit; reach = reach < limit ? 4 * reach : reach) {
@@ -41,22 +41,23 @@ template <class Rule>
 BRUSHFIRE_HD Row arcs_in_window(const Rule& rule, const GraphView& graph, const Window& window, Vertex vertex,
                                 typename Rule::Key key, typename Rule::Key& least_deferred) {
   using Key = typename Rule::Key;
-  Row row = graph.out.row(vertex);
+  const RowsOf<Rule>& rows = rows_for(rule, graph.out);
+  Row row = rows.row(vertex);
   if (key >= window.high) {
     least_deferred = key < least_deferred ? key : least_deferred;
     return {};
   }
-  if (!graph.sorted) return row;
+  if (kOnRaster<Rule> || !graph.sorted) return row;
   const bool settled = key < window.low;
   if (window.high != Rule::kUnreached && !(settled && window.relax_heavy)) {
-    const std::uint32_t light = arcs_below(rule, graph.out, row, key, static_cast<Key>(window.high));
+    const std::uint32_t light = arcs_below(rule, rows, row, key, static_cast<Key>(window.high));
     if (light < row.count) {
-      const Key deferred = rule.extend(key, rule.weight(graph.out, row.begin + light));
+      const Key deferred = rule.extend(key, rule.weight(rows, row.begin + light));
       least_deferred = deferred < least_deferred ? deferred : least_deferred;
     }
     row.count = light;
   }
-  return settled ? row.after(arcs_below(rule, graph.out, row, key, static_cast<Key>(window.low))) : row;
+  return settled ? row.after(arcs_below(rule, rows, row, key, static_cast<Key>(window.low))) : row;
 }
 
 }  // namespace brushfire::detail

@@ -1,5 +1,6 @@
 #include <brushfire/engine/detail/settings.hpp>
 #include <brushfire/engine/detail/workspace.hpp>
+#include <brushfire/engine/prepare/raster.hpp>
 #include <brushfire/engine/schedule/schedule.hpp>
 #include <brushfire/frontier/error.hpp>
 
@@ -39,7 +40,7 @@ Progress Workspace::begin(const Seeds& seeds, const Options& options, RuleTraits
     next.may_order = false;
     next.recall_cost = ~std::uint64_t{0};
   }
-  traversed_ = rule.reads_edges ? prepared_.view_with_edges() : graph();
+  traversed_ = rule.reads_edges && !prepared_.raster ? prepared_.view_with_edges() : graph();
   traversed_.sorted = next.sorted;
   const Settings last = std::exchange(settings_, next);
   ++serial_;
@@ -64,7 +65,9 @@ Progress Workspace::begin(const Seeds& seeds, const Options& options, RuleTraits
 
   host_seeds_.clear();
   held_seeds_ = seeds.frontier().empty() ? Seeds(Frontier()) : seeds;
-  return seeds.frontier().empty() ? plant_sources(seeds.sources_on_host()) : plant_frontier();
+  const Progress start = seeds.frontier().empty() ? plant_sources(seeds.sources_on_host()) : plant_frontier();
+  if (prepared_.raster) prepared_.raster->refuse_walls(*executor_, {scratch_.queues.in, start.vertices});
+  return start;
 }
 
 Progress Workspace::plant_sources(std::span<const Vertex> sources) {
@@ -78,6 +81,11 @@ Progress Workspace::plant_sources(std::span<const Vertex> sources) {
 
 void Workspace::seed(std::span<const Seed> seeds, std::size_t queued, const Scratch& arrays,
                      std::uint64_t size) {
+  if (prepared_.raster) {
+    const Array<Vertex> cells = executor_->allocate<Vertex>(seeds.size(), Executor::Memory::kMailbox);
+    std::ranges::transform(seeds, cells.begin(), &Seed::vertex);
+    prepared_.raster->refuse_walls(*executor_, cells.span());
+  }
   host_seeds_.insert(host_seeds_.end(), seeds.begin(), seeds.end());
   plant(seeds, queued, arrays, size);
   executor_->wait();
@@ -95,6 +103,7 @@ Word* Workspace::visited_in(const Scratch& arrays) const {
 }
 
 std::uint64_t Workspace::arcs_of(std::span<const Seed> seeds) const {
+  if (prepared_.raster) return seeds.size() * prepared_.profile.max_degree;
   const Rows rows = rows_of(prepared_.offsets);
   std::uint64_t arcs = 0;
   for (const Seed& seed : seeds) arcs += rows.row(seed.vertex).count;
@@ -132,11 +141,15 @@ void Workspace::reserve_scratch() {
   if (settings_.options.parents) scratch_.parents = reserve<Vertex>(parents_, vertices);
   // Before a sort, every arc of the frontier may have queued its target.
   scratch_.queue_capacity = sorting ? std::max(arcs, vertices) : vertices;
-  pair(scratch_.queues, queues_, scratch_.queue_capacity * sizeof(Vertex));
+  const std::size_t queue_bytes = scratch_.queue_capacity * sizeof(Vertex);
+  const std::size_t worklist_bytes = settings_.may_burst ? settings_.worklist_capacity * 2 * key_bytes : 0;
+  // With no hubs to list and no peers, a burst needs no queue once it has read its first.
+  const bool shared = prepared_.raster != nullptr;
+  pair(scratch_.queues, queues_, std::max(queue_bytes, shared ? worklist_bytes : 0));
+  if (settings_.may_burst) pair(scratch_.worklists, shared ? queues_ : worklists_, worklist_bytes);
   pair(scratch_.bitmaps, bitmaps_, words * sizeof(Word));
   scratch_.touched = {reserve<Flag>(touched_words_, pages * kPageWords),
                       reserve<Flag>(touched_pages_, pages)};
-  if (settings_.may_burst) pair(scratch_.worklists, worklists_, settings_.worklist_capacity * 2 * key_bytes);
   if (settings_.staged && settings_.weighted) {
     pair(scratch_.far, far_, vertices * sizeof(Vertex));
     scratch_.far_marks = reserve<Word>(far_marks_, words);

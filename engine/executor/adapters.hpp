@@ -15,6 +15,7 @@ namespace brushfire::detail {
 /// The context's rows, with all that a functor takes of an arc.
 inline Rows rows_with(const Context& context, ArcParts parts) {
   const Prepared& graph = context.graph().detail();
+  graph.require_stored_arcs("a pass over arcs");
   const bool lacks_weights = !graph.options.weights && graph.weight_type != WeightType::kUnit;
   const bool enough = parts == ArcParts::kEnds || (parts == ArcParts::kWeight && !lacks_weights);
   return enough ? graph.view.out : graph.view_with_edges().out;

@@ -16,6 +16,7 @@ std::string unavailable_reason() {
 void start() { static_cast<void>(current_card()); }
 int current_card() { refuse(); }
 int locate(const Rows& /*rows*/, std::uint64_t /*arcs*/) { refuse(); }
+int locate_costs(const void* /*costs*/) { refuse(); }
 std::string name_of_card(int /*card*/) { refuse(); }
 void require_room(int /*card*/, std::uint64_t /*bytes*/) { refuse(); }
 std::uint64_t workspace_bytes(const Profile& /*graph*/) { refuse(); }

@@ -12,7 +12,7 @@ class Advancer {
   __device__ explicit Advancer(const RoundState<Rule>& round)
       : round_(round), next_round_(static_cast<typename Rule::Key>(round.window.high)) {}
 
-  [[nodiscard]] __device__ const Rows& rows() const { return round_.job.graph.out; }
+  [[nodiscard]] __device__ const RowsOf<Rule>& rows() const { return round_.job.out(); }
 
   [[nodiscard]] __device__ Probe<Rule> look(const LaneArc<Rule>& arc) const {
     return {arc.real && round_.job.rule.visit(arc.owner, arc.other, arc.weight), arc.other, arc.owner, 0};
@@ -51,13 +51,13 @@ __device__ void advance(const RoundState<Rule>& round) {
   Advancer<Rule> advancer(round);
   std::uint64_t examined = 0;
   for_each_listed(round.queues.in, round.size, [&](bool has_item, Vertex vertex) {
-    Task<Rule> task{vertex, 0, has_item ? job.graph.out.row(vertex) : Row{}};
+    Task<Rule> task{vertex, 0, has_item ? job.out().row(vertex) : Row{}};
     examined += task.row.count;
     set_hubs_aside(task, round.team.list_of(job.chunks));
     expand_by_warp(task, advancer);
   });
   round.team.add(Tally::kExamined, examined);
-  if (const std::uint64_t chunks = advancer.meet()[Tally::kChunks]; chunks > 0) {
+  if (const std::uint64_t chunks = advancer.meet()[Tally::kChunks]; !kOnRaster<Rule> && chunks > 0) {
     expand_chunks<Rule>(job.chunks, chunks, advancer);
     advancer.meet();
   }

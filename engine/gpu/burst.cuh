@@ -50,7 +50,13 @@ class LocalSearch {
         const std::uint32_t own = next + lane() * warps;
         take(own < size, entry_at(own < size ? own : next));
       }
-      for (unsigned steps = 0; steps < most_steps && size_ > 0;) steps += step();
+      for (unsigned steps = 0; steps < most_steps && size_ > 0;) {
+        if constexpr (kOnRaster<Rule>) {
+          steps += step_on_raster();
+        } else {
+          steps += step();
+        }
+      }
       for (unsigned i = lane(); i < size_; i += kLanes) spill(ring_[(head_ + i) % kRing]);
       size_ = 0;
       __syncwarp();  // the ring is read before it is refilled
@@ -99,7 +105,7 @@ class LocalSearch {
     return team_.barrier();
   }
 
-  [[nodiscard]] __device__ const Rows& rows() const { return job_.graph.out; }
+  [[nodiscard]] __device__ const RowsOf<Rule>& rows() const { return job_.out(); }
 
   [[nodiscard]] __device__ Probe<Rule> look(const LaneArc<Rule>& arc) const {
     const Key offer = job_.rule.offer(arc.owner, arc.key, arc.other, arc.weight);
@@ -111,7 +117,7 @@ class LocalSearch {
     LocalSearch& search;
     bool busy;
 
-    [[nodiscard]] __device__ const Rows& rows() const { return search.rows(); }
+    [[nodiscard]] __device__ const RowsOf<Rule>& rows() const { return search.rows(); }
     [[nodiscard]] __device__ Probe<Rule> look(const LaneArc<Rule>& arc) const {
       Probe<Rule> probe = search.look(arc);
       const bool hopeless = busy && probe.offer >= peek(search.job_.labels() + probe.vertex);
@@ -143,6 +149,7 @@ class LocalSearch {
 
   __device__ void prefetch_row(Vertex vertex) const {
     const GraphView& graph = job_.graph;
+    if (kOnRaster<Rule>) return;
     if (graph.fixed_shift == 0) return prefetch(graph.out.offset_address(vertex));
     const std::uint64_t slot = graph.fixed_row(vertex).begin;
     prefetch(graph.fixed.targets + slot);
@@ -178,7 +185,7 @@ class LocalSearch {
       prefetch_row(item.vertex);
       has_item = peek(job_.labels() + item.vertex) == item.key;
     }
-    if (job_.settings.graph.max_degree > kGpuHubArcs) {
+    if (!kOnRaster<Rule> && job_.settings.graph.max_degree > kGpuHubArcs) {
       Task<Rule> task{item.vertex, item.key, near && has_item ? rows().row(item.vertex) : Row{}};
       const bool hub = task.row.count > kGpuHubArcs;
       if (ballot(hub) != 0) {
@@ -256,6 +263,54 @@ class LocalSearch {
     return true;
   }
 
+  __device__ unsigned step_on_raster() {
+    const unsigned lanes = size_ << rows().shift;
+    const unsigned x = job_.settings.experiment;
+    if (lanes > 2 * kLanes && (x & 1) != 0) {
+      expand_cells<4>();
+    } else if (lanes > kLanes) {
+      expand_cells<2>();
+    } else {
+      expand_cells<1>();
+    }
+    return 1;
+  }
+
+  /// Expands the oldest entries, with a lane for each neighbour, and `Passes` of them for each lane. No load
+  /// waits for another.
+  template <unsigned Passes>
+  __device__ void expand_cells() {
+    const RasterRows& raster = rows();
+    const unsigned taken = std::min(size_, Passes * kLanes >> raster.shift);
+    const unsigned x = job_.settings.experiment >> (Passes == 1 ? 0 : 4);
+    Probe<Rule> probes[Passes];
+#pragma unroll
+    for (unsigned i = 0; i < Passes; ++i) {
+      const unsigned place = (i * kLanes + lane()) >> raster.shift;
+      const Item item = ring_[(head_ + (place < taken ? place : 0)) % kRing];
+      const std::uint64_t arc = raster.row(item.vertex).begin | (lane() & ((1U << raster.shift) - 1));
+      const Key own = (x & 2) != 0 ? __ldcg(job_.labels() + item.vertex) : item.key;
+      const Key seen = (x & 4) != 0 ? peek(job_.labels() + raster.neighbour(arc)) : Rule::kUnreached;
+      if ((x & 8) != 0) {
+        const Vertex ahead = item.vertex + 2 * raster.step(arc).offset;
+        if (ahead < job_.graph.vertices)
+          asm volatile("prefetch.global.L1 [%0];" ::"l"(static_cast<const char*>(raster.costs) +
+                                                        (std::size_t{ahead} << (raster.wide ? 3 : 2))));
+      }
+      probes[i] = look({place < taken && own == item.key, item.vertex, item.key, arc, raster.target(arc),
+                        Rule::weight(raster, arc)});
+      examined_ += probes[i].wins && probes[i].offer >= seen ? 1 : 0;
+      probes[i].wins = probes[i].wins && probes[i].offer < seen;
+    }
+    head_ += taken;
+    size_ -= taken;
+    __syncwarp();  // the entries are read before their places are reused
+#pragma unroll
+    for (Probe<Rule>& probe : probes) claim(probe);
+#pragma unroll
+    for (const Probe<Rule>& probe : probes) keep(probe);
+  }
+
   const Job<Rule>& job_;
   const Team& team_;
   BurstMemory<Key>& memory_;
@@ -296,7 +351,8 @@ struct Bursts {
         search.recall();
     }
     const Tally& total = search.meet();
-    if (total[Tally::kChunks] == 0 || hubs_end_burst(total[Tally::kArcs], job.settings)) return;
+    if (kOnRaster<Rule> || total[Tally::kChunks] == 0 || hubs_end_burst(total[Tally::kArcs], job.settings))
+      return;
     search.expand_hubs(total[Tally::kChunks]);
     search.meet();
   }

@@ -38,6 +38,12 @@ int locate(const Rows& rows, std::uint64_t arcs) {
   return *device;
 }
 
+int locate_costs(const void* costs) {
+  require_a_card();
+  if (const std::optional<int> device = device_of(costs)) return *device;
+  throw InputError("Raster::on_gpu is set, but the costs do not lie in GPU memory");
+}
+
 std::string name_of_card(int card) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, card), "describing itself");

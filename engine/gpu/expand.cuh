@@ -1,6 +1,6 @@
 #pragma once
 
-#include <brushfire/engine/detail/graph_view.hpp>
+#include <brushfire/engine/detail/on_raster.hpp>
 #include <brushfire/engine/schedule/tuning.hpp>
 #include <brushfire/frontier/gpu/atomics.cuh>
 #include <brushfire/frontier/gpu/warp.cuh>
@@ -10,7 +10,7 @@
 // Load-balanced visits to the arcs of rows. A visitor takes each arc in three stages, and each stage is
 // issued for several arcs before the next begins, so that their trips to memory overlap:
 //
-//     const Rows& rows() const;       the rows to read
+//     const Rows& rows() const;       the rows to read, which may be a raster's
 //     Probe look(const Arc&) const;   loads only
 //     void claim(Probe&);             atomics, whose results it leaves unread
 //     void keep(const Probe&);        acts on those results; whole warps call it together
@@ -129,7 +129,7 @@ __device__ unsigned expand_by_warp(const Task<Rule>& task, Visitor& visitor) {
 template <class Rule>
 __device__ void set_hubs_aside(Task<Rule>& task, const ChunkList& chunks) {
   const bool hub = task.row.count > kGpuHubArcs;
-  if (ballot(hub) == 0) return;
+  if (kOnRaster<Rule> || ballot(hub) == 0) return;
   const WarpRuns runs(hub ? ceil_div(task.row.count, kChunkArcs) : 0);
   const std::uint64_t first = from_lane(lane() == 0 ? fetch_add(chunks.size, runs.total()) : 0, 0);
   if (first + runs.total() > chunks.capacity) [[unlikely]] {

@@ -31,6 +31,8 @@ struct Job {
   ChunkList chunks;
 
   [[nodiscard]] __device__ Key* labels() const { return static_cast<Key*>(scratch.labels); }
+  [[nodiscard]] __device__ const RowsOf<Rule>& out() const { return rows_for(rule, graph.out); }
+  [[nodiscard]] __device__ const RowsOf<Rule>& in() const { return rows_for(rule, graph.in); }
 };
 
 /// A block's part of a tally, in shared memory. Each warp has its own column, so none needs an atomic.

@@ -12,7 +12,7 @@ template <class Rule>
 struct PullFromLowerKey {
   const Job<Rule>& job;
 
-  [[nodiscard]] __device__ const Rows& rows() const { return job.graph.in; }
+  [[nodiscard]] __device__ const RowsOf<Rule>& rows() const { return job.in(); }
 
   [[nodiscard]] __device__ Probe<Rule> look(const LaneArc<Rule>& arc) const {
     const auto from = read_only<typename Rule::Key>(job.labels(), arc.other);
@@ -40,7 +40,7 @@ struct PushParent {
   Linking linking;
   double slack;
 
-  [[nodiscard]] __device__ const Rows& rows() const { return round.job.graph.out; }
+  [[nodiscard]] __device__ const RowsOf<Rule>& rows() const { return round.job.out(); }
 
   [[nodiscard]] __device__ Probe<Rule> look(const LaneArc<Rule>& arc) const {
     const Job<Rule>& job = round.job;
@@ -73,10 +73,10 @@ __device__ bool pull_from_lower_keys(const Job<Rule>& job, const Team& team, boo
   PullFromLowerKey<Rule> visitor{job};
   for_each_vertex(job.scratch.touched, local, vertices, [&](bool exists, Vertex vertex) {
     const auto key = exists ? job.labels()[vertex] : Rule::kUnreached;
-    scan_rows(Task<Rule>{vertex, key, key != Rule::kUnreached ? job.graph.in.row(vertex) : Row{}}, visitor,
+    scan_rows(Task<Rule>{vertex, key, key != Rule::kUnreached ? job.in().row(vertex) : Row{}}, visitor,
               team.list_of(job.chunks));
   });
-  if (const std::uint64_t chunks = team.barrier()[Tally::kChunks]; chunks > 0) {
+  if (const std::uint64_t chunks = team.barrier()[Tally::kChunks]; !kOnRaster<Rule> && chunks > 0) {
     expand_chunks<Rule>(job.chunks, chunks, visitor);
     Team::sync();
   }
@@ -128,11 +128,11 @@ __device__ std::uint64_t push_parents(const RoundState<Rule>& round, Linking lin
   PushParent<Rule> visitor{round, linking, slack};
   round.memory.queue.start();
   for_each_listed(round.queues.in, round.size, [&](bool has_item, Vertex vertex) {
-    Task<Rule> task{vertex, job.labels()[vertex], has_item ? job.graph.out.row(vertex) : Row{}};
+    Task<Rule> task{vertex, job.labels()[vertex], has_item ? job.out().row(vertex) : Row{}};
     set_hubs_aside(task, round.team.list_of(job.chunks));
     expand_by_warp(task, visitor);
   });
-  if (job.settings.graph.max_degree > kGpuHubArcs)
+  if (!kOnRaster<Rule> && job.settings.graph.max_degree > kGpuHubArcs)
     expand_chunks<Rule>(job.chunks, round.team.barrier()[Tally::kChunks], visitor);
   round.memory.queue.flush(round.next_frontier(), PlaceOnly{});
   return round.team.barrier()[Tally::kVertices];
@@ -171,7 +171,7 @@ __global__ void __launch_bounds__(kBlockThreads, 1)
   };
 
   const bool deterministic = job.settings.options.deterministic;
-  const bool pulls = job.settings.monotone && !deterministic && job.graph.in.present();
+  const bool pulls = job.settings.monotone && !deterministic && (kOnRaster<Rule> || job.graph.in.present());
   const bool resumes = state.rounds > 0;
   if (resumes || !pulls || !pull_from_lower_keys(job, next_round().team, local)) {
     // Unless there was a pull, a first pass pushes from every reached vertex.

@@ -29,13 +29,13 @@ class Pusher {
       task.row = arcs_in_window(job.rule, job.graph, round_.window, vertex, task.key, least_deferred_);
       if (task.key >= low_ || !job.graph.sorted) round_.bitmaps.in[vertex / kWordBits] = 0;
     } else {
-      task.row = job.graph.out.row(vertex);
+      task.row = job.out().row(vertex);
     }
     examined_ += task.row.count;
     return task;
   }
 
-  [[nodiscard]] __device__ const Rows& rows() const { return round_.job.graph.out; }
+  [[nodiscard]] __device__ const RowsOf<Rule>& rows() const { return round_.job.out(); }
 
   /// A plain load turns most offers down, at a fraction of an atomic's cost.
   [[nodiscard]] __device__ Probe<Rule> look(const LaneArc<Rule>& arc) const {
@@ -148,7 +148,7 @@ __device__ void push(const RoundState<Rule>& round, bool compact) {
     expand_by_warp(task, pusher);
   });
   pusher.flush();
-  if (const std::uint64_t chunks = round.team.barrier()[Tally::kChunks]; chunks > 0) {
+  if (const std::uint64_t chunks = round.team.barrier()[Tally::kChunks]; !kOnRaster<Rule> && chunks > 0) {
     expand_chunks<Rule>(job.chunks, chunks, pusher);
     pusher.flush();
     if (compact) Team::sync();

@@ -41,6 +41,10 @@ struct StrictRounds {
       gpu::advance(round);
     } else if (plan.step == Step::kPush) {
       push(round, plan.compact);
+    } else if constexpr (kOnRaster<Rule> && Rule::kWeighted) {
+      refill_by_weight(round);
+    } else if constexpr (kOnRaster<Rule>) {
+      refill_by_hops(round, plan.from);
     } else if constexpr (Rule::kWeighted) {
       plan.step == Step::kPull ? PullByWeight<Rule>(round).run() : refill_by_weight(round);
     } else {

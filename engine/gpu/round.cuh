@@ -50,7 +50,7 @@ struct RoundState {
     std::uint64_t arcs = 0;
     const auto count_arcs = [&](std::uint64_t index) {
       const auto vertex = static_cast<Vertex>(index);
-      const std::uint32_t degree = job.graph.out.row(vertex).count;
+      const std::uint32_t degree = job.out().row(vertex).count;
       arcs += degree;
       on_list(vertex, degree);
       return vertex;

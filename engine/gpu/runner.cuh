@@ -8,6 +8,7 @@
 #include <brushfire/engine/gpu/resident.cuh>
 #include <brushfire/engine/gpu/staged.cuh>
 #include <brushfire/engine/gpu/workspace.cuh>
+#include <brushfire/engine/prepare/raster.hpp>
 
 #include <vector>
 
@@ -30,9 +31,11 @@ class Runner final : public AnyRunner {
   void run(const RoundPlan& plan, Progress& progress, std::vector<Round>& trace) override {
     const DeviceScope device(workspace_.prepared().device_number);
     const ProfilerRange range(name(plan.step).data());
-    if constexpr (Rule::kKind != RuleKind::kAdvance) {
+    if constexpr (Rule::kKind != RuleKind::kAdvance && !kOnRaster<Rule>) {
       if (job_.settings.staged)
         return run_on_host(plan, progress, job_.settings, trace, [&] { return run_stages(plan, progress); });
+    }
+    if constexpr (Rule::kKind != RuleKind::kAdvance) {
       if (plan.step == Step::kBurst) return run_ahead<Bursts<Rule>>(plan, progress, trace);
     }
     run_ahead<StrictRounds<Rule>>(plan, progress, trace);
@@ -69,8 +72,7 @@ class Runner final : public AnyRunner {
       const Array<Key> there({static_cast<Key*>(job_.scratch.labels), job_.graph.vertices});
       const Array<Key> labels = workspace_.executor().to_host(there);
       const Tally tally =
-          cpu::OrderedSearch(job_.rule, rows_of(workspace_.prepared().host_graph()), labels.span(), plan)
-              .run(job_.settings.monotone);
+          cpu::OrderedSearch(job_.rule, host_rows(), labels.span(), plan).run(job_.settings.monotone);
       workspace_.clear_tallies();
       workspace_.executor().copy(there.data(), labels.data(), labels.span().size_bytes());
       return tally;
@@ -95,6 +97,14 @@ class Runner final : public AnyRunner {
   }
 
  private:
+  [[nodiscard]] RowsOf<Rule> host_rows() const {
+    if constexpr (kOnRaster<Rule>) {
+      return workspace_.prepared().raster->host_rows(workspace_.executor());
+    } else {
+      return rows_of(workspace_.prepared().host_graph());
+    }
+  }
+
   Tally run_stages(const RoundPlan& plan, Progress& progress) {
     if constexpr (Rule::kWeighted) {
       if (plan.step == Step::kRefill) return staged_.refill(plan, progress);

@@ -59,7 +59,7 @@ std::span<const Found> DeviceWorkspace::reached() {
 void DeviceWorkspace::reset(const Clear* clear) {
   const DeviceScope scope(prepared().device_number);
   reserve<Tally>(tallies_, kTallies);
-  reserve<Chunk>(chunks_, ChunkList::capacity_for(prepared().profile.arcs));
+  reserve<Chunk>(chunks_, ChunkList::capacity_for(prepared().raster ? 0 : prepared().profile.arcs));
   if (settings().options.trace) reserve<Round>(trace_, kRoundsPerLaunch);
   if (settings().staged)
     reserve<std::uint64_t>(multisplit_, multisplit_scratch_words(scratch().queue_capacity));

@@ -225,6 +225,7 @@ PreparedPtr make_simple(const PreparedPtr& graph) {
 }  // namespace
 
 const EdgeIds& Prepared::edge_ids() const {
+  require_stored_arcs("numbering the edges");
   return topology->edge_ids.get([&] {
     const bool as_placed = directed && std::holds_alternative<DeviceGraph>(given);
     return as_placed ? EdgeIds{profile.arcs} : number_edges(given_on_host(*this));
@@ -232,6 +233,7 @@ const EdgeIds& Prepared::edge_ids() const {
 }
 
 const Graph& Prepared::host_graph() const {
+  require_stored_arcs("listing or saving the edges");
   if (!forward && !edge_weights) return given_on_host(*this);
   return extras->host_graph.get([&]() -> Graph {
     if (forward) return transpose_with_edges(forward->host_graph());
@@ -250,6 +252,7 @@ const Graph& Prepared::host_graph() const {
 }
 
 std::vector<Edge> Prepared::edges_along(std::span<const Vertex> way) const {
+  require_stored_arcs("listing the edges of a route");
   // A reversed view's arcs are found in the graph that it turns round, which saves making its own rows.
   const Prepared& graph = forward ? *forward : *this;
   const Rows rows = rows_of(graph.host_graph());
@@ -285,6 +288,7 @@ std::shared_ptr<const Prepared> Prepared::outline() const {
 }
 
 GraphView Prepared::view_with_edges() const {
+  require_stored_arcs("a pass over edges");
   if (forward) return turned_round(forward->view_with_edges(), view);
   return extras->view_with_edges
       .get([&] {
@@ -301,10 +305,12 @@ GraphView Prepared::view_with_edges() const {
 PreparedGraph PreparedGraph::reverse() const { return PreparedGraph(detail::reverse(prepared_)); }
 
 PreparedGraph PreparedGraph::with_weights(const EdgeWeights& weights, std::optional<GpuStream> stream) const {
+  prepared_->require_stored_arcs("giving the edges new weights");
   return PreparedGraph(detail::with_weights(prepared_, weights, stream));
 }
 
 PreparedGraph PreparedGraph::simple() const {
+  prepared_->require_stored_arcs("making the simple graph");
   const auto& forward = prepared_->forward ? prepared_->forward : prepared_;
   const auto& simple = forward->topology->simple.get([&] { return detail::make_simple(forward); });
   return PreparedGraph(simple ? simple : forward);

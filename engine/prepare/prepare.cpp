@@ -38,18 +38,10 @@ Rows upload(Indexer& indexer, Rows rows, const Profile& graph) {
 
 std::shared_ptr<const Prepared> prepare(Graph graph, const PrepareOptions& options) {
   auto prepared = std::make_shared<Prepared>(measure_for(std::move(graph), options));
-  if (options.backend == Backend::kAuto && prepared->profile.arcs < kAutoGpuArcs) {
-    prepared->backend_reason = "below " + std::to_string(kAutoGpuArcs) + " arcs, starting a GPU takes longer";
-  } else if (options.backend != Backend::kCpu) {
-    try {
-      place(*prepared, Backend::kGpu);
-      return prepared;
-    } catch (const ResourceError& error) {
-      if (options.backend == Backend::kGpu) throw;
-      prepared->backend_reason = error.what();
-    }
-  }
-  place(*prepared, Backend::kCpu);
+  choose_backend(options.backend, prepared->profile.arcs, [&](Backend backend, std::string reason) {
+    prepared->backend_reason = std::move(reason);
+    place(*prepared, backend);
+  });
   return prepared;
 }
 
@@ -81,6 +73,18 @@ std::shared_ptr<const Prepared> prepare(DeviceGraph given, const PrepareOptions&
 }
 
 }  // namespace
+
+void choose_backend(Backend asked, std::uint64_t arcs,
+                    const std::function<void(Backend, std::string)>& place) {
+  if (asked != Backend::kAuto) return place(asked, {});
+  std::string reason = "below " + std::to_string(kAutoGpuArcs) + " arcs, starting a GPU takes longer";
+  try {
+    if (arcs >= kAutoGpuArcs) return place(Backend::kGpu, {});
+  } catch (const ResourceError& error) {
+    reason = error.what();
+  }
+  place(Backend::kCpu, reason);
+}
 
 Rows given_rows(const Prepared& prepared, bool with_weights) {
   if (const auto* graph = std::get_if<Graph>(&prepared.given)) return rows_of(*graph, with_weights);
@@ -128,8 +132,7 @@ void place(Prepared& prepared, Backend backend) {
   if (prepared.options.once) prepared.plan = plan_indexes(prepared);
   if (uploads) prepared.device_number = gpu::current_card();
   if (on_gpu) gpu::require_room(prepared.device_number, device_bytes_needed(prepared));
-  prepared.device =
-      on_gpu ? gpu::name_of_card(prepared.device_number) : "CPU, " + std::to_string(threads()) + " threads";
+  prepared.name_device();
 
   const auto executor = prepared.make_executor(prepared.options.stream);
   Indexer indexer(*executor, prepared.profile);
@@ -161,6 +164,17 @@ void place(Prepared& prepared, Backend backend) {
 std::unique_ptr<Executor> Prepared::make_executor(std::optional<GpuStream> stream) const {
   if (backend == Backend::kGpu) return gpu::make_executor(device_number, stream);
   return std::make_unique<cpu::HostExecutor>();
+}
+
+void Prepared::name_device() {
+  device = backend == Backend::kGpu ? gpu::name_of_card(device_number)
+                                    : "CPU, " + std::to_string(threads()) + " threads";
+}
+
+void Prepared::require_stored_arcs(const char* what) const {
+  if (!raster) return;
+  throw InputError(std::string("a raster stores no arcs, and they are needed for ") + what +
+                   "; searches, routes and tables of distances work without");
 }
 
 void start_gpu() noexcept try {

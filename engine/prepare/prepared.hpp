@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -79,11 +80,15 @@ struct Extras {
   std::atomic<std::uint64_t> bytes = 0;
 };
 
+class PreparedRaster;
+
 struct Prepared {
   /// The first graph of its family, whose weights and direction this one may not have.
   std::variant<DeviceGraph, Graph> given{};
   std::optional<Weights> edge_weights{};      ///< From `with_weights`, in the backend's memory.
   std::shared_ptr<const Prepared> forward{};  ///< In a reversed view, the graph that it turns round.
+  /// A raster has this in place of all that tells of stored arcs: its `view` holds no rows.
+  std::shared_ptr<const PreparedRaster> raster{};
 
   PrepareOptions options{};
   Offsets offsets{};  ///< In host memory.
@@ -105,6 +110,10 @@ struct Prepared {
   double prepare_ms = 0;
 
   [[nodiscard]] std::unique_ptr<Executor> make_executor(std::optional<GpuStream> stream = {}) const;
+  /// Sets `device`, once the backend and the card are known.
+  void name_device();
+  /// Throws InputError for a raster. `what` says what needs them, such as "a walk".
+  void require_stored_arcs(const char* what) const;
 
   // Made at first need; see derive.cpp.
 
@@ -119,6 +128,10 @@ struct Prepared {
   [[nodiscard]] GraphView view_with_edges() const;
 };
 
+/// Calls `place` with the backend that is asked for. Under `kAuto` that is the GPU, unless the graph is small
+/// or `place` throws ResourceError; it then gets the CPU, and the reason.
+void choose_backend(Backend asked, std::uint64_t arcs,
+                    const std::function<void(Backend, std::string)>& place);
 /// Measures a graph and plans its indexes, ready for `place`.
 Prepared measure_for(Graph graph, const PrepareOptions& options);
 IndexPlan plan_indexes(const Prepared& prepared);

@@ -50,7 +50,7 @@ def distances(
         graph._run(lambda context: context.table(rows, columns, library.lend(table), hops, limit))
     if not exact and not hops and may_round(graph):
         warn_if_rounded(table)
-    return table
+    return graph._labels.shaped(table) if columns is None else table
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -19,7 +19,7 @@ _SUSPECT_VERTICES, _SUSPECT_VERTICES_AN_EDGE = 2**22, 16
 
 @dataclass
 class Converted:
-    rows: _native.HostRows | _native.DeviceRows
+    rows: _native.HostRows | _native.DeviceRows | _native.Raster
     library: Library = field(default=NUMPY)  # the data's
     labels: Labels | None = None
     directed: bool = True

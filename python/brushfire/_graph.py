@@ -10,7 +10,7 @@ from typing import Any, Literal, NoReturn, TypeAlias, get_args
 import numpy as np
 import numpy.typing as npt
 
-from . import _convert, _frames, _matrices, _native, _networks, _save
+from . import _convert, _frames, _matrices, _native, _networks, _raster, _save
 from ._arrays import NUMPY, Array, is_instance, library_named, library_of
 from ._columns import weight_column
 from ._contexts import Contexts, Result
@@ -93,7 +93,7 @@ class Graph:
         with data.library.current():
             self._prepared = data.rows.prepare(get_args(Backend).index(backend), bool(indexes))
         self._library = data.library if arrays is None else library_named(arrays, self._prepared.gpu)
-        self._has_labels = data.labels is not None
+        self._has_labels = data.labels is not None and not isinstance(data.labels, _raster.Cells)
         self._labels = data.labels or Labels(range(self._prepared.vertices))
         self._directed = data.directed
         self._real = data.rows.real
@@ -183,6 +183,33 @@ class Graph:
             offsets, targets, weights, symmetric=bool(symmetric), on_host=backend == "cpu"
         )
         return cls(converted, backend=backend, arrays=arrays, indexes=indexes)
+
+    @classmethod
+    def from_raster(
+        cls,
+        costs: Array,
+        diagonals: bool = True,
+        spacing: float | Sequence[float] | None = None,
+        *,
+        backend: Backend = "auto",
+        arrays: ArrayLibrary | None = None,
+    ) -> "Graph":
+        """The graph of an array's cells, where a step costs the mean of its two cells times its length.
+
+        A cell is a tuple of indices, or its number in C order. Results with an entry for each cell have the
+        raster's shape. No arcs are stored, so `bfs`, `sssp`, `distances`, `within` and `nearest` work on it,
+        and other calls raise InputError. `backend` and `arrays` are as for `Graph`.
+
+        Args:
+            costs: An array of any library, with 2 or 3 dimensions. A cell that is NaN, infinite, negative or
+                masked is a wall. Contiguous float32 or float64 is used in place, so it must not change while
+                the graph lives.
+            diagonals: A cell has 8 or 26 neighbours, and not 4 or 6.
+            spacing: The length of a step along each axis, or along all. By default it is 1.
+        """
+        check_placement(backend, arrays)
+        converted = _raster.from_raster(costs, bool(diagonals), spacing, on_host=backend == "cpu")
+        return cls(converted, backend=backend, arrays=arrays)
 
     @property
     def vertices(self) -> int:
@@ -277,6 +304,8 @@ class Graph:
         _save.save(self._prepared, labels, path, format, directed=self._directed, real=self._real)
 
     def __repr__(self) -> str:
+        if isinstance(self._labels, _raster.Cells):
+            return f"<brushfire.Graph: a raster of the shape {self._labels.shape}, on {self.device}>"
         kind = "directed" if self.directed else "undirected"
         return f"<brushfire.Graph: {kind}, {self.vertices} vertices, {self.arcs} arcs, on {self.device}>"
 

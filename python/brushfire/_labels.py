@@ -20,7 +20,7 @@ Vertices: TypeAlias = Hashable | Iterable[Hashable] | Array
 _TRUTHS = (bool, np.bool_)
 
 
-def _as_integer(label: object) -> int | None:
+def as_integer(label: object) -> int | None:
     # PyTorch takes any tensor of one item for an integer.
     if isinstance(label, _TRUTHS) or getattr(label, "ndim", 0) != 0:
         return None
@@ -73,7 +73,7 @@ class Labels:
             label = label.as_py()
         if isinstance(values, tuple):
             return self._find_object(label)
-        if (value := _as_integer(label)) is None:
+        if (value := as_integer(label)) is None:
             return None
         if isinstance(values, range):
             return value - values.start if value in values else None
@@ -88,7 +88,7 @@ class Labels:
             return number
         if isinstance(self.values, tuple):
             raise InputError(f"the graph has no vertex {label!r}")
-        if _as_integer(label) is None:
+        if as_integer(label) is None:
             raise TypeError(f"the graph's vertices are integers, and {label!r} is none")
         span = f"they run from {self.values[0]} to {self.values[-1]}" if len(self.values) else "it is empty"
         raise InputError(f"the graph has no vertex {label}; {span}")
@@ -118,3 +118,7 @@ class Labels:
         if isinstance(self.values, np.ndarray):
             return [int(self.values[number]) for number in numbers]
         return [self.values[number] for number in numbers]
+
+    def shaped(self, array: Array) -> Array:
+        """An array whose last axis has an entry for each vertex, as the caller is to see it."""
+        return array

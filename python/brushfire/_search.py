@@ -98,20 +98,12 @@ class Paths(Tenant, Guarded):
         if self._may_round and not self._rounding_checked:
             warn_if_rounded(distances)
             self._rounding_checked = True
-        return distances
+        return self._labels.shaped(distances)
 
     @property
     def parents(self) -> Array:
         """The index of the vertex before each on its path: a source's own, and -1 if unreached."""
-        self._require_parents()
-        with self._lock:
-            if self._parents is None:
-                assert self._context is not None
-                parents = self._library.empty((self._vertices,), self._vertex_type)
-                self._context.copy_parents(self._library.lend(parents))
-                self._parents = parents
-                self._leave_if_copied()
-            return self._parents
+        return self._labels.shaped(self._copied_parents())
 
     def distance(self, vertex: Hashable) -> float:
         """The distance of one vertex, `inf` if unreached. Under `exact=True` any other is an `int`."""
@@ -148,13 +140,13 @@ class Paths(Tenant, Guarded):
     @property
     def origins(self) -> Array:
         """The index of each vertex's nearest source, at which its path starts, and -1 if it is unreached."""
-        library = library_of(parents := self.parents)
+        library = library_of(parents := self._copied_parents())
         with self._lock, library.current():
             if self._origins is None:
                 self._origins = library.cast(
                     self._climb_to_sources(library.cast(parents, np.int64)), self._vertex_type
                 )
-            return self._origins
+            return self._labels.shaped(self._origins)
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy must not share the context, which knows of only one tenant."""
@@ -208,9 +200,20 @@ class Paths(Tenant, Guarded):
                 self._leave_if_copied()
             return self._distances
 
+    def _copied_parents(self) -> Array:
+        self._require_parents()
+        with self._lock:
+            if self._parents is None:
+                assert self._context is not None
+                parents = self._library.empty((self._vertices,), self._vertex_type)
+                self._context.copy_parents(self._library.lend(parents))
+                self._parents = parents
+                self._leave_if_copied()
+            return self._parents
+
     def _follow_parents(self, number: int) -> list[int]:
         if self._host_parents is None:
-            self._host_parents = to_numpy(self.parents).view(np.uint32)
+            self._host_parents = to_numpy(self._copied_parents()).view(np.uint32)
         parents = self._host_parents
         if parents[number] >= len(parents) or (self._unreached is not None and self._unreached[number]):
             return []

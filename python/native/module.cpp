@@ -7,6 +7,7 @@
 #include "files.hpp"
 #include "gpu.hpp"
 #include "graphs.hpp"
+#include "rasters.hpp"
 #include "saving.hpp"
 
 #include <brushfire/frontier/threads.hpp>
@@ -54,6 +55,7 @@ NB_MODULE(_native, module) {
   module.def("set_threads", set_threads);
   module.def("release_threads", [] { omp_pause_resource_all(omp_pause_hard); });
   bind_graphs(module);
+  bind_rasters(module);
   bind_edges(module);
   bind_calls(module);
   bind_analyses(module);
