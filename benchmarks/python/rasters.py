@@ -7,12 +7,13 @@ Each call makes the graph, searches from a corner with default options, and read
 import argparse
 import importlib
 import importlib.util
-import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import ndimage
+from timing import milliseconds
 
 import brushfire
 
@@ -61,17 +62,6 @@ def peers() -> dict[str, Callable[[Any], Any]]:
     return calls
 
 
-def timed(call: Callable[[Any], Any], costs: Any, repeats: int) -> tuple[float, Any]:  # noqa: ANN401
-    """The median milliseconds, and the last result."""
-    times = []
-    for _ in range(repeats):
-        result = None  # its memory is free for the next
-        start = time.perf_counter()
-        result = call(costs)
-        times.append(1000 * (time.perf_counter() - start))
-    return float(np.median(times)), result
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shapes", nargs="*", help="of seeded rasters, such as 1201x1201 or 200x200x200")
@@ -89,13 +79,12 @@ def main() -> None:
         return brushfire.sssp(brushfire.Graph.from_raster(costs, backend=asked.backend), 0).distances
 
     for kind, costs in rasters(asked.shapes, asked.tile, importlib.import_module(asked.arrays)):
-        milliseconds, found = timed(ours, costs, asked.repeats)
-        line = f"{'x'.join(map(str, costs.shape)):>12} {kind:6}  brushfire {milliseconds:8.2f} ms"
-        for name, call in peers().items() if asked.peers else ():
-            milliseconds, theirs = timed(call, costs, asked.repeats)
-            line += f"  {name} {milliseconds:8.1f} ms"
+        found = ours(costs)  # which also loads the kernels
+        line = f"{'x'.join(map(str, costs.shape)):>12} {kind:6}"
+        for name, call in {"brushfire": ours, **(peers() if asked.peers else {})}.items():
+            line += f"  {name} {milliseconds(partial(call, costs), asked.repeats):8.2f} ms"
             if name == "scikit-image":
-                np.testing.assert_allclose(found, theirs, rtol=1e-9)
+                np.testing.assert_allclose(found, call(costs), rtol=1e-9)
         print(line, flush=True)
 
 

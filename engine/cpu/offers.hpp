@@ -1,6 +1,7 @@
 #pragma once
 
 #include <brushfire/engine/cpu/job.hpp>
+#include <brushfire/engine/cpu/neighbours.hpp>
 #include <brushfire/engine/cpu/touched.hpp>
 
 #include <array>
@@ -19,6 +20,7 @@ class Offers {
       : rule_(job.rule),
         labels_(job.labels),
         touched_(plan.local ? &job.scratch.touched : nullptr),
+        monotone_(job.settings.monotone),
         on_win_(on_win) {}
 
   /// Offers along `row`. Targets from `kMoreArcs` up are padding, and are passed over.
@@ -40,18 +42,23 @@ class Offers {
 
   /// A cell's neighbours share a few lines of the cache, so hopeless offers are dropped at once.
   void add(const RasterRows& rows, Vertex from, Key key, Row row) {
-    rows.wide ? add_cell<double>(rows, from, key, row) : add_cell<float>(rows, from, key, row);
+    Key* const labels = labels_;
+    const Key least = monotone_ ? key : 0;
+    std::size_t size = size_;
+    const std::uint32_t slots = slots_where(rows, row, [&](Vertex to) { return least < load(labels[to]); });
+    find_in_slots<Rule>(rows, row, slots, [&](Vertex to, const typename Rule::Weight& weight) {
+      const Key offer = rule_.offer(from, key, to, weight);
+      offers_[size] = {to, offer, 0};
+      size += static_cast<std::size_t>(offer < load(labels[to]));
+      return false;
+    });
+    size_ = size;
+    made_ += row.count;
     if (size_ >= kCapacity) settle();
   }
 
   void settle() {
-    if constexpr (!kOnRaster<Rule>) made_ += size_;
-    std::size_t hopeful = 0;
-    for (std::size_t i = 0; i < size_; ++i) {
-      const Offer offer = offers_[i];
-      offers_[hopeful] = offer;
-      hopeful += static_cast<std::size_t>(offer.key < load(labels_[offer.to]));
-    }
+    const std::size_t hopeful = kOnRaster<Rule> ? size_ : drop_hopeless();
     size_ = 0;
     for (std::size_t i = 0; touched_ != nullptr && i < hopeful; ++i) touch(*touched_, offers_[i].to);
     for (std::size_t i = 0; i < hopeful; ++i) {
@@ -72,28 +79,22 @@ class Offers {
     std::uint64_t arc;
   };
 
-  template <class Cost>
-  void add_cell(const RasterRows rows, Vertex from, Key key, Row row) {
-    const auto* const costs = static_cast<const Cost*>(rows.costs);
-    Key* const labels = labels_;
-    const double own = costs[from];
-    std::size_t size = size_;
-    for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
-      const Vertex to = rows.neighbour(arc);
-      const double cost = costs[to];
-      const bool open = RasterRows::is_open(cost);
-      const Key offer =
-          rule_.offer(from, key, open ? to : from, Rule::weight(rows, arc, rows.step(arc).weight(own, cost)));
-      offers_[size] = {to, offer, arc};
-      size += static_cast<std::size_t>(offer < load(labels[to]));
+  /// Returns how many offers are left.
+  std::size_t drop_hopeless() {
+    made_ += size_;
+    std::size_t hopeful = 0;
+    for (std::size_t i = 0; i < size_; ++i) {
+      const Offer offer = offers_[i];
+      offers_[hopeful] = offer;
+      hopeful += static_cast<std::size_t>(offer.key < load(labels_[offer.to]));
     }
-    size_ = size;
-    made_ += row.count;
+    return hopeful;
   }
 
   Rule rule_;
   Key* labels_;
   const Touched* touched_;
+  bool monotone_;
   OnWin on_win_;
   std::size_t size_ = 0;
   std::uint64_t made_ = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <brushfire/engine/cpu/heap.hpp>
+#include <brushfire/engine/cpu/neighbours.hpp>
 #include <brushfire/engine/detail/host_loop.hpp>
 #include <brushfire/engine/detail/tarjan.hpp>
 
@@ -45,12 +46,15 @@ class OrderedSearch {
   void expand(Vertex from, Lowered lowered) {
     const Key key = labels_[from];
     const Row row = rows_.row(from);
-    for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
-      const Vertex to = rows_.target(arc);
-      const Key offer = rule_.offer(from, key, to, rule_.weight(rows_, arc));
-      if (offer >= labels_[to]) continue;
-      labels_[to] = offer;
-      lowered(to, offer);
+    const auto relax = [&](Vertex to, const typename Rule::Weight& weight) {
+      const Key offer = rule_.offer(from, key, to, weight);
+      if (offer < labels_[to]) lowered(to, labels_[to] = offer);
+      return false;
+    };
+    if constexpr (kOnRaster<Rule>) {
+      find_in_slots<Rule>(rows_, row, slots_where(rows_, row, [&](Vertex to) { return key < labels_[to]; }), relax);
+    } else {
+      for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) relax(rows_.target(arc), rule_.weight(rows_, arc));
     }
     count(row);
   }

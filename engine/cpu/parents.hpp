@@ -1,6 +1,7 @@
 #pragma once
 
 #include <brushfire/engine/cpu/job.hpp>
+#include <brushfire/engine/cpu/neighbours.hpp>
 #include <brushfire/engine/cpu/pull.hpp>
 #include <brushfire/engine/cpu/touched.hpp>
 #include <brushfire/engine/detail/tight.hpp>
@@ -56,21 +57,36 @@ class Linker {
     return is_tight<Rule>(offer, job_.labels[to], slack_);
   }
 
+  /// The source of a tight arc into `vertex`, or `kNoVertex`.
+  [[nodiscard]] Vertex tight_from_lower_key(const Rows& in, Vertex vertex) const {
+    const Row row = in.row(vertex);
+    for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
+      const Vertex from = in.target(arc);
+      if (job_.labels[from] < job_.labels[vertex] && tight(in, arc, from, vertex)) return from;
+    }
+    return kNoVertex;
+  }
+
+  [[nodiscard]] Vertex tight_from_lower_key(const RasterRows& in, Vertex cell) const {
+    const Key* const labels = job_.labels;
+    const Key key = labels[cell];
+    const Row row = in.row(cell);
+    const std::uint32_t slots = slots_where(in, row, [&](Vertex from) { return labels[from] < key; });
+    return find_in_slots<Rule>(in, row, slots, [&](Vertex from, const typename Rule::Weight& weight) {
+      return job_.rule.offer(from, labels[from], cell, weight) == key;
+    });
+  }
+
   /// Returns whether every reached vertex found one.
   [[nodiscard]] bool pull_from_lower_keys() const {
-    const RowsOf<Rule>& in = job_.in();
     Tally tally = Tally::empty();
     in_parallel(work_, tally, [&](Tally& own) {
       const auto pull = [&](Vertex vertex) {
-        const Row row = in.row(vertex);
         Vertex& parent = parents_[vertex];
-        for (std::uint64_t arc = row.begin; arc < row.end() && parent == kNoVertex; ++arc) {
-          const Vertex from = in.target(arc);
-          if (job_.labels[from] < job_.labels[vertex] && tight(in, arc, from, vertex)) parent = from;
-        }
+        if (parent == kNoVertex) parent = tight_from_lower_key(job_.in(), vertex);
         own[Tally::kVertices] += parent == kNoVertex ? 1 : 0;
       };
-      if (local_) return for_each_reached(pull);
+      if (kOnRaster<Rule> || local_) return for_each_reached(pull);  // a raster is read in order
       const auto reached = [&](Vertex word) {
         return flags_where(job_.labels, job_.graph.vertices, word,
                            [](Key key) { return key != Rule::kUnreached; });

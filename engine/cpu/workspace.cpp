@@ -11,7 +11,7 @@ namespace {
 class HostWorkspace final : public Workspace {
  public:
   HostWorkspace(const Prepared& prepared, const std::shared_ptr<Executor>& executor)
-      : Workspace(prepared, executor, kCpuTuning) {}
+      : Workspace(prepared, executor, prepared.raster ? kCpuRasterTuning : kCpuTuning) {}
 
   std::span<const Found> reached() override {
     const Vertex* parents = scratch().parents;

@@ -54,6 +54,7 @@ struct RasterRows {
   Divisor columns{};
   std::uint32_t neighbours = 0;
   std::uint32_t shift = 0;  ///< The log2 of the neighbours, rounded up.
+  std::uint32_t inner_sides = 0;  ///< Those of a cell that has all its neighbours.
   bool wide = false;        ///< The costs are doubles.
 
   /// The bit for the lower or the higher side of an axis, counted from the planes.

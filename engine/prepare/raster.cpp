@@ -224,6 +224,8 @@ PreparedRaster::PreparedRaster(Raster given, Executor& executor) : given_(std::m
                : map_array(given_.costs, [&](const auto& costs) { return executor.to_backend(costs); });
   std::vector<RasterStep> steps = steps_of(given_);
   const auto neighbours = static_cast<std::uint32_t>(steps.size());
+  std::uint32_t sides = 0;
+  for (const RasterStep& step : steps) sides |= step.sides;
   steps.resize(RasterRows::kSlots);
   host_steps_ = Array<const RasterStep>::copy_of(steps);
   steps_ = executor.to_backend(host_steps_);
@@ -235,6 +237,7 @@ PreparedRaster::PreparedRaster(Raster given, Executor& executor) : given_(std::m
            .columns = {columns.extent},
            .neighbours = neighbours,
            .shift = static_cast<std::uint32_t>(std::countr_zero(std::bit_ceil(neighbours))),
+           .inner_sides = sides,
            .wide = std::holds_alternative<Array<const double>>(costs_)};
 }
 

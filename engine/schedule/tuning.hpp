@@ -178,6 +178,16 @@ inline constexpr Tuning kCpuTuning{
     .audit_arc_share = 0,
 };
 
+/// A raster's entries share their neighbours' lines of the cache, so thicker rounds pay. But its many diagonals
+/// make a window too wide sooner, so the first is narrow, and no thread follows its own discoveries far.
+inline constexpr Tuning kCpuRasterTuning = [] {
+  Tuning tuning = kCpuTuning;
+  tuning.burst_carry = 4;
+  tuning.burst_start = 1.0 / 16;
+  tuning.burst_steps = 32;
+  return tuning;
+}();
+
 /// A graph is flat if no degree passes the first and the mean does not pass the second: a road map or a
 /// mesh. It starts in a burst, and gains nothing from sorted arcs. The mean alone earns fixed-width rows.
 inline constexpr std::uint32_t kFlatMaxDegree = 128;
