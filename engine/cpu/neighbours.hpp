@@ -28,8 +28,8 @@ template <class Test>
   return passed;
 }
 
-/// Calls `visit(neighbour, weight)` for those of the slots that lead to no wall, until it returns true. Returns
-/// that neighbour, or `kNoVertex`.
+/// Calls `visit(neighbour, weight)` for those of the slots that lead to no wall, until it returns true.
+/// Returns that neighbour, or `kNoVertex`.
 template <class Rule, class Visit>
 [[gnu::always_inline]] inline Vertex find_in_slots(const RasterRows& rows, Row row, std::uint32_t slots,
                                                    const Visit& visit) {
@@ -42,12 +42,14 @@ template <class Rule, class Visit>
       const Vertex other = cell + steps[slot].offset;
       const double cost = costs[other];
       if (other == cell) __builtin_unreachable();
-      if (RasterRows::is_open(cost) && visit(other, Rule::weight(rows, row.begin + slot, steps[slot].weight(own, cost))))
+      if (RasterRows::is_open(cost) &&
+          visit(other, Rule::weight(rows, row.begin + slot, steps[slot].weight(own, cost))))
         return other;
     }
     return kNoVertex;
   };
-  return rows.wide ? find(static_cast<const double*>(rows.costs)) : find(static_cast<const float*>(rows.costs));
+  return rows.wide ? find(static_cast<const double*>(rows.costs))
+                   : find(static_cast<const float*>(rows.costs));
 }
 
 }  // namespace brushfire::detail::cpu

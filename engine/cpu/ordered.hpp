@@ -52,9 +52,11 @@ class OrderedSearch {
       return false;
     };
     if constexpr (kOnRaster<Rule>) {
-      find_in_slots<Rule>(rows_, row, slots_where(rows_, row, [&](Vertex to) { return key < labels_[to]; }), relax);
+      find_in_slots<Rule>(rows_, row, slots_where(rows_, row, [&](Vertex to) { return key < labels_[to]; }),
+                          relax);
     } else {
-      for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) relax(rows_.target(arc), rule_.weight(rows_, arc));
+      for (std::uint64_t arc = row.begin; arc < row.end(); ++arc)
+        relax(rows_.target(arc), rule_.weight(rows_, arc));
     }
     count(row);
   }

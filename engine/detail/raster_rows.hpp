@@ -30,6 +30,11 @@ struct alignas(16) RasterStep {
   std::uint32_t sides = ~std::uint32_t{0};  ///< Those on which the cell must have a neighbour.
   double half_length = 0;
 
+  /// Where the step leads from the cell of an arc: back to it, if that has no such neighbour.
+  [[nodiscard]] BRUSHFIRE_HD Vertex neighbour(std::uint64_t arc) const {
+    return static_cast<Vertex>(arc >> 32) + ((sides & ~static_cast<std::uint32_t>(arc)) == 0 ? offset : 0);
+  }
+
   /// The product is rounded, even where a compiler would fuse it with a later sum. So every step and backend
   /// finds the same bits.
   [[nodiscard]] BRUSHFIRE_HD double weight(double from_cost, double to_cost) const {
@@ -53,9 +58,9 @@ struct RasterRows {
   Divisor lines{};
   Divisor columns{};
   std::uint32_t neighbours = 0;
-  std::uint32_t shift = 0;  ///< The log2 of the neighbours, rounded up.
+  std::uint32_t shift = 0;        ///< The log2 of the neighbours, rounded up.
   std::uint32_t inner_sides = 0;  ///< Those of a cell that has all its neighbours.
-  bool wide = false;        ///< The costs are doubles.
+  bool wide = false;              ///< The costs are doubles.
 
   /// The bit for the lower or the higher side of an axis, counted from the planes.
   BRUSHFIRE_HD static constexpr std::uint32_t side(unsigned axis, bool higher) {
@@ -66,8 +71,9 @@ struct RasterRows {
   }
   BRUSHFIRE_HD static Vertex source(std::uint64_t arc) { return static_cast<Vertex>(arc >> 32); }
 
+  /// Plain loads, unlike those of `read_only`, are made once however many of the calls below want them.
   [[nodiscard]] BRUSHFIRE_HD double cost(Vertex cell) const {
-    return wide ? read_only<double>(costs, cell) : read_only<float>(costs, cell);
+    return wide ? static_cast<const double*>(costs)[cell] : static_cast<const float*>(costs)[cell];
   }
 
   /// The cell must be no wall.
@@ -80,20 +86,10 @@ struct RasterRows {
     return {std::uint64_t{cell} << 32 | sides, neighbours};
   }
 
-  [[nodiscard]] BRUSHFIRE_HD RasterStep step(std::uint64_t arc) const {
-#ifdef __CUDA_ARCH__
-    const auto words = read_only<uint4>(steps, arc % kSlots);
-    return {words.x, words.y, __hiloint2double(static_cast<int>(words.w), static_cast<int>(words.z))};
-#else
-    return steps[arc % kSlots];
-#endif
-  }
+  [[nodiscard]] BRUSHFIRE_HD RasterStep step(std::uint64_t arc) const { return steps[arc % kSlots]; }
 
   /// The target, even if it is a wall.
-  [[nodiscard]] BRUSHFIRE_HD Vertex neighbour(std::uint64_t arc) const {
-    const RasterStep move = step(arc);
-    return source(arc) + ((move.sides & ~static_cast<std::uint32_t>(arc)) == 0 ? move.offset : 0);
-  }
+  [[nodiscard]] BRUSHFIRE_HD Vertex neighbour(std::uint64_t arc) const { return step(arc).neighbour(arc); }
 
   [[nodiscard]] BRUSHFIRE_HD Vertex target(std::uint64_t arc) const {
     const Vertex cell = neighbour(arc);

@@ -41,13 +41,13 @@ template <class Rule>
 BRUSHFIRE_HD Row arcs_in_window(const Rule& rule, const GraphView& graph, const Window& window, Vertex vertex,
                                 typename Rule::Key key, typename Rule::Key& least_deferred) {
   using Key = typename Rule::Key;
-  const RowsOf<Rule>& rows = rows_for(rule, graph.out);
-  Row row = rows.row(vertex);
+  Row row = rows_for(rule, graph.out).row(vertex);
   if (key >= window.high) {
     least_deferred = key < least_deferred ? key : least_deferred;
     return {};
   }
   if (kOnRaster<Rule> || !graph.sorted) return row;
+  const RowsOf<Rule>& rows = rows_for(rule, graph.out);
   const bool settled = key < window.low;
   if (window.high != Rule::kUnreached && !(settled && window.relax_heavy)) {
     const std::uint32_t light = arcs_below(rule, rows, row, key, static_cast<Key>(window.high));

@@ -264,15 +264,7 @@ class LocalSearch {
   }
 
   __device__ unsigned step_on_raster() {
-    const unsigned lanes = size_ << rows().shift;
-    const unsigned x = job_.settings.experiment;
-    if (lanes > 2 * kLanes && (x & 1) != 0) {
-      expand_cells<4>();
-    } else if (lanes > kLanes) {
-      expand_cells<2>();
-    } else {
-      expand_cells<1>();
-    }
+    size_ << rows().shift > kLanes ? expand_cells<2>() : expand_cells<1>();
     return 1;
   }
 
@@ -283,24 +275,46 @@ class LocalSearch {
     const RasterRows& raster = rows();
     const unsigned taken = std::min(size_, Passes * kLanes >> raster.shift);
     const unsigned x = job_.settings.experiment >> (Passes == 1 ? 0 : 4);
-    Probe<Rule> probes[Passes];
+    const unsigned slot = lane() & ((1U << raster.shift) - 1);
+    const RasterStep step = raster.step(slot);
+    LaneArc<Rule> arcs[Passes];
+    Key own[Passes];
+    Key seen[Passes];
+    double costs[Passes][2];
 #pragma unroll
     for (unsigned i = 0; i < Passes; ++i) {
       const unsigned place = (i * kLanes + lane()) >> raster.shift;
       const Item item = ring_[(head_ + (place < taken ? place : 0)) % kRing];
-      const std::uint64_t arc = raster.row(item.vertex).begin | (lane() & ((1U << raster.shift) - 1));
-      const Key own = (x & 2) != 0 ? __ldcg(job_.labels() + item.vertex) : item.key;
-      const Key seen = (x & 4) != 0 ? peek(job_.labels() + raster.neighbour(arc)) : Rule::kUnreached;
+      own[i] = (x & 2) != 0 ? __ldcg(job_.labels() + item.vertex) : item.key;
+      const std::uint64_t arc = raster.row(item.vertex).begin | slot;
+      arcs[i] = {place < taken, item.vertex, item.key, arc, step.neighbour(arc)};
+      seen[i] = (x & 4) != 0 ? peek(job_.labels() + arcs[i].other) : Rule::kUnreached;
       if ((x & 8) != 0) {
-        const Vertex ahead = item.vertex + 2 * raster.step(arc).offset;
+        const Vertex ahead = item.vertex + 2 * step.offset;
         if (ahead < job_.graph.vertices)
           asm volatile("prefetch.global.L1 [%0];" ::"l"(static_cast<const char*>(raster.costs) +
                                                         (std::size_t{ahead} << (raster.wide ? 3 : 2))));
       }
-      probes[i] = look({place < taken && own == item.key, item.vertex, item.key, arc, raster.target(arc),
-                        Rule::weight(raster, arc)});
-      examined_ += probes[i].wins && probes[i].offer >= seen ? 1 : 0;
-      probes[i].wins = probes[i].wins && probes[i].offer < seen;
+    }
+    const auto load_costs = [&](const auto* typed) {
+#pragma unroll
+      for (unsigned i = 0; i < Passes; ++i) {
+        costs[i][0] = typed[arcs[i].owner];
+        costs[i][1] = typed[arcs[i].other];
+      }
+    };
+    raster.wide ? load_costs(static_cast<const double*>(raster.costs))
+                : load_costs(static_cast<const float*>(raster.costs));
+    Probe<Rule> probes[Passes];
+#pragma unroll
+    for (unsigned i = 0; i < Passes; ++i) {
+      LaneArc<Rule>& arc = arcs[i];
+      if (!RasterRows::is_open(costs[i][1])) arc.other = arc.owner;
+      arc.weight = Rule::weight(raster, arc.index, step.weight(costs[i][0], costs[i][1]));
+      probes[i] = look(arc);
+      const bool live = arc.real && own[i] == arc.key;
+      probes[i].wins = live && probes[i].offer < seen[i];
+      examined_ += live && !probes[i].wins ? 1 : 0;
     }
     head_ += taken;
     size_ -= taken;

@@ -178,8 +178,9 @@ inline constexpr Tuning kCpuTuning{
     .audit_arc_share = 0,
 };
 
-/// A raster's entries share their neighbours' lines of the cache, so thicker rounds pay. But its many diagonals
-/// make a window too wide sooner, so the first is narrow, and no thread follows its own discoveries far.
+/// A raster's entries share their neighbours' lines of the cache, so thicker rounds pay. But its many
+/// diagonals make a window too wide sooner, so the first is narrow, and no thread follows its own discoveries
+/// far.
 inline constexpr Tuning kCpuRasterTuning = [] {
   Tuning tuning = kCpuTuning;
   tuning.burst_carry = 4;

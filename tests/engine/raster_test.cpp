@@ -38,7 +38,8 @@ using Cells = std::vector<Vertex>;
 
 template <class Variant>
 std::vector<double> as_reals(const Variant& arrays) {
-  return std::visit([](const auto& array) { return std::vector<double>(array.begin(), array.end()); }, arrays);
+  return std::visit([](const auto& array) { return std::vector<double>(array.begin(), array.end()); },
+                    arrays);
 }
 
 auto refused_with(const std::string& words) {
@@ -82,11 +83,13 @@ TEST_P(Rasters, AStepCostsTheMeanOfItsCellsTimesItsLength) {
 }
 
 TEST_P(Rasters, SearchesEqualThoseOfTheStoredGraphUnderEveryTuning) {
-  const std::vector<Shape> shapes{{1, 1}, {1, 70}, {70, 1}, {2, 2}, {40, 2}, {37, 41}, {9, 1, 11}, {2, 2, 30}, {11, 9, 13}};
+  const std::vector<Shape> shapes{{1, 1},   {1, 70},    {70, 1},    {2, 2},     {40, 2},
+                                  {37, 41}, {9, 1, 11}, {2, 2, 30}, {11, 9, 13}};
   for_each_raster(shapes, [&](const Raster& raster) {
     Context expected = reference(raster);
     const Graph& graph = expected.graph().graph();
-    for (const auto retune : {+[](detail::Tuning&) {}, like_large, restless, stubborn, forgetful, impatient}) {
+    for (const auto retune :
+         {+[](detail::Tuning&) {}, like_large, restless, stubborn, forgetful, impatient}) {
       Context context = view(raster);
       retune(context.detail().tuning);
       EXPECT_EQ(context.graph().arcs(), graph.arcs());
@@ -113,7 +116,8 @@ TEST_P(Rasters, LargeOnesStayRightWhenWorklistsOverflowAndTheHostTakesOver) {
       Context context = view(raster);
       context.detail().tuning.small_worklist = 0;
       for (const Cells& sources : {Cells{0}, draw_open(raster, 20'000)}) {
-        EXPECT_EQ(as_reals(sssp(context, sources).distances()), as_reals(sssp(expected, sources).distances()));
+        EXPECT_EQ(as_reals(sssp(context, sources).distances()),
+                  as_reals(sssp(expected, sources).distances()));
         EXPECT_EQ(as_reals(bfs(context, sources).distances()), as_reals(bfs(expected, sources).distances()));
       }
     }
@@ -128,8 +132,7 @@ TEST_P(Rasters, TargetsRadiiStartsAndOriginsWork) {
     const Cells target{static_cast<Vertex>(random_() % context.graph().vertices())};  // it may be a wall
     const auto answers = [&](Context& in) {
       const Paths to_target = sssp(in, sources, {.deterministic = true, .targets = target});
-      return std::tuple{to_target.route(target[0]),
-                        listed(to_target.origins()),
+      return std::tuple{to_target.route(target[0]), listed(to_target.origins()),
                         sssp(in, sources, {.max_distance = 150.0}).reached().vertices,
                         bfs(in, sources, {.max_distance = 4}).reached().vertices,
                         as_reals(sssp_from(in, sources, std::vector{5.0, -20.0, 300.0}).distances())};
@@ -204,7 +207,8 @@ TEST_P(Rasters, BothArcsOfAnEdgeHaveANumberThatNoOtherHas) {
     for (const auto& [edge, arcs] : by_edge) {
       ASSERT_EQ(arcs.size(), 2);
       EXPECT_LT(edge, context.graph().edges());
-      EXPECT_EQ(std::tuple(arcs[0].from, arcs[0].to, arcs[0].weight), std::tuple(arcs[1].to, arcs[1].from, arcs[1].weight));
+      EXPECT_EQ(std::tuple(arcs[0].from, arcs[0].to, arcs[0].weight),
+                std::tuple(arcs[1].to, arcs[1].from, arcs[1].weight));
       EXPECT_LE(context.graph().min_weight(), arcs[0].weight);
       EXPECT_GE(context.graph().max_weight(), arcs[0].weight);
     }
@@ -264,7 +268,8 @@ TEST_P(Rasters, WhatNeedsStoredArcsSaysSo) {
       [&] { diameter(context); },
       [&] { accessibility(context, amounts, 1.0); },
       [&] { flows(context, pairs, amounts); }};
-  for (std::size_t i = 0; i < calls.size(); ++i) EXPECT_THAT(calls[i], refused_with("a raster stores no arcs")) << i;
+  for (std::size_t i = 0; i < calls.size(); ++i)
+    EXPECT_THAT(calls[i], refused_with("a raster stores no arcs")) << i;
   EXPECT_EQ(&context.reversed(), &context);
   EXPECT_EQ(sssp(context, 0, {.direction = Direction::kPush, .delta = 0.5}).distance(1), Distance(1.5));
 }
@@ -294,7 +299,8 @@ TEST(RasterArguments, AreRefusedWithTheirCause) {
 TEST(RasterIndices, AreExactUpToTheLargestRaster) {
   Random random(5);
   for (int trial = 0; trial < 20'000; ++trial) {
-    const auto divisor = static_cast<std::uint32_t>(std::max<std::uint64_t>(random() >> (32 + trial % 32), 2));
+    const auto divisor =
+        static_cast<std::uint32_t>(std::max<std::uint64_t>(random() >> (32 + trial % 32), 2));
     const auto multiple = static_cast<std::uint32_t>(random() >> 32) / divisor * divisor;
     for (const std::uint32_t number : {multiple, multiple - 1, kNoVertex})
       ASSERT_EQ(detail::Divisor{divisor}.into(number), number / divisor);

@@ -75,7 +75,8 @@ Graph stored(const Raster& raster) {
       if (!inside || moved == 0 || (moved > 1 && !raster.diagonals)) continue;
       if (is_wall(cost_at(raster, cell)) || is_wall(cost_at(raster, other))) continue;
       targets.push_back(static_cast<Vertex>(other));
-      weights.push_back((cost_at(raster, cell) + cost_at(raster, other)) / 2 * static_cast<double>(std::sqrt(square)));
+      weights.push_back((cost_at(raster, cell) + cost_at(raster, other)) / 2 *
+                        static_cast<double>(std::sqrt(square)));
     }
     offsets.push_back(targets.size());
   }

@@ -17,8 +17,9 @@ enum class Terrain {
   kMaze,      ///< One corridor that runs to and fro.
 };
 
-inline constexpr Terrain kTerrains[] = {Terrain::kNoisy, Terrain::kFloats, Terrain::kEqual, Terrain::kPlateaus,
-                                        Terrain::kWide,  Terrain::kWalled, Terrain::kMaze};
+inline constexpr Terrain kTerrains[] = {Terrain::kNoisy,    Terrain::kFloats, Terrain::kEqual,
+                                        Terrain::kPlateaus, Terrain::kWide,   Terrain::kWalled,
+                                        Terrain::kMaze};
 
 /// Cell 0 is no wall. Half have no diagonals, and half an uneven spacing.
 Raster make_raster(const std::vector<std::size_t>& shape, Terrain terrain, Random& random);
