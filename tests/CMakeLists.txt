@@ -18,7 +18,7 @@ function(brushfire_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
-add_library(test_graphs STATIC engine/graphs.cpp)
+add_library(test_graphs STATIC engine/graphs.cpp engine/rasters.cpp)
 target_include_directories(test_graphs PRIVATE .)
 target_link_libraries(test_graphs PUBLIC brushfire_engine)
 

@@ -1,5 +1,5 @@
 brushfire_test(engine_test context_test.cpp operator_test.cpp operators.cpp query_test.cpp
-               raster_test.cpp rasters.cpp schedule_test.cpp traversal_test.cpp
+               raster_test.cpp schedule_test.cpp traversal_test.cpp
                LIBRARIES brushfire_algorithms brushfire_validator brushfire_example_traversals test_graphs)
 brushfire_sources_for_both_backends(engine_test raster_operators.cpp)
 brushfire_test(clients_test cliffs_test.cpp edges_test.cpp

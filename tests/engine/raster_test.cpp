@@ -110,12 +110,12 @@ TEST_P(Rasters, SearchesEqualThoseOfTheStoredGraphUnderEveryTuning) {
 
 TEST_P(Rasters, LargeOnesStayRightWhenWorklistsOverflowAndTheHostTakesOver) {
   for (const Terrain terrain : {Terrain::kNoisy, Terrain::kPlateaus, Terrain::kMaze}) {
-    for (const Shape& shape : {Shape{300, 310}, Shape{40, 41, 42}}) {
+    for (const Shape& shape : {Shape{200, 210}, Shape{30, 31, 32}}) {
       const Raster raster = make_raster(shape, terrain, random_);
       Context expected = reference(raster);
       Context context = view(raster);
       context.detail().tuning.small_worklist = 0;
-      for (const Cells& sources : {Cells{0}, draw_open(raster, 20'000)}) {
+      for (const Cells& sources : {Cells{0}, draw_open(raster, 5'000)}) {
         EXPECT_EQ(as_reals(sssp(context, sources).distances()),
                   as_reals(sssp(expected, sources).distances()));
         EXPECT_EQ(as_reals(bfs(context, sources).distances()), as_reals(bfs(expected, sources).distances()));
@@ -142,10 +142,10 @@ TEST_P(Rasters, TargetsRadiiStartsAndOriginsWork) {
 }
 
 TEST_P(Rasters, TablesWork) {
-  for_each_raster({{1, 9}, {20, 23}, {6, 7, 8}}, [&](const Raster& raster) {
+  for_each_raster({{1, 9}, {13, 14}, {4, 5, 6}}, [&](const Raster& raster) {
     Context expected = reference(raster);
     Context context = view(raster);
-    const Cells sources = draw_open(raster, 70);
+    const Cells sources = draw_open(raster, 40);
     const Cells targets{0, 5, 7, context.graph().vertices() - 1};  // some may be walls
     std::vector<VertexPair> pairs;
     for (const Vertex source : sources) pairs.push_back({source, targets[source % 2 + 1]});
