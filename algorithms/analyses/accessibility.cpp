@@ -76,7 +76,7 @@ Array<double> sum_amounts(Context& context, std::span<const double> amounts, con
 
 Array<double> accessibility(Context& context, std::span<const double> amounts, Distance max_distance,
                             double decay, const AnalysisOptions& options) {
-  detail::refuse_negative_weights(context, options, "accessibility");
+  detail::check_graph_for(context, options, "accessibility");
   const std::vector<Vertex> places = places_of(amounts, context.graph().vertices(), decay);
   const bool backwards =
       kFewerToHandOut * places.size() < amounts.size() && detail::reverses_exactly(context, options.hops);
