@@ -2,6 +2,7 @@
 #include <brushfire/algorithms/walk/mover.hpp>
 #include <brushfire/frontier/cpu/atomics.hpp>
 #include <brushfire/frontier/cpu/team.hpp>
+#include <brushfire/frontier/cpu/vectors.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -14,11 +15,9 @@ constexpr std::uint32_t kSquadWalkers = 64;
 
 using SquadWords = std::uint32_t[kBlockSteps][kSquadWalkers];
 
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-[[gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
-#endif
+BRUSHFIRE_WIDEST_VECTORS
 void roll_squad(const Course& shared, std::uint64_t first_walker, const std::uint32_t* __restrict indexes,
-           std::uint32_t size, std::uint64_t step, Purpose purpose, SquadWords& words) {
+                std::uint32_t size, std::uint64_t step, Purpose purpose, SquadWords& words) {
   const Course course = shared;
   for (std::size_t i = 0; i < size; ++i) {
     const PhiloxWords block = course.roll(first_walker + indexes[i], step, purpose);
