@@ -289,6 +289,7 @@ class Walk {
 
 WalkTotals walk_from(Context& context, const Sources& sources, const WalkOptions& options,
                      const WalkBuffers& buffers) {
+  context.graph().detail().require_stored_arcs("a walk");
   const Vertex vertices = context.graph().vertices();
   const std::uint64_t walkers = count_walkers(sources ? sources->size() : vertices, options);
   check_arguments(vertices, sources, walkers, options, buffers);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <brushfire/engine/cpu/job.hpp>
+#include <brushfire/engine/cpu/neighbours.hpp>
 #include <brushfire/engine/cpu/pull.hpp>
 #include <brushfire/engine/cpu/touched.hpp>
 #include <brushfire/engine/detail/tight.hpp>
@@ -27,7 +28,7 @@ class Linker {
   /// Returns whether every reached vertex now has a parent.
   bool run(const Poll& poll) {
     if (job_.settings.monotone) {
-      if (deterministic_ || !job_.graph.in.present()) {
+      if (deterministic_ || !(kOnRaster<Rule> || job_.graph.in.present())) {
         push_to_higher_keys();
       } else if (pull_from_lower_keys()) {
         return true;
@@ -51,26 +52,41 @@ class Linker {
     });
   }
 
-  [[nodiscard]] bool tight(const Rows& rows, std::uint64_t arc, Vertex from, Vertex to) const {
+  [[nodiscard]] bool tight(const RowsOf<Rule>& rows, std::uint64_t arc, Vertex from, Vertex to) const {
     const Key offer = job_.rule.offer(from, job_.labels[from], to, job_.rule.weight(rows, arc));
     return is_tight<Rule>(offer, job_.labels[to], slack_);
   }
 
+  /// The source of a tight arc into `vertex`, or `kNoVertex`.
+  [[nodiscard]] Vertex tight_from_lower_key(const Rows& in, Vertex vertex) const {
+    const Row row = in.row(vertex);
+    for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
+      const Vertex from = in.target(arc);
+      if (job_.labels[from] < job_.labels[vertex] && tight(in, arc, from, vertex)) return from;
+    }
+    return kNoVertex;
+  }
+
+  [[nodiscard]] Vertex tight_from_lower_key(const RasterRows& in, Vertex cell) const {
+    const Key* const labels = job_.labels;
+    const Key key = labels[cell];
+    const Row row = in.row(cell);
+    const std::uint32_t slots = slots_where(in, row, [&](Vertex from) { return labels[from] < key; });
+    return find_in_slots<Rule>(in, row, slots, [&](Vertex from, const typename Rule::Weight& weight) {
+      return job_.rule.offer(from, labels[from], cell, weight) == key;
+    });
+  }
+
   /// Returns whether every reached vertex found one.
   [[nodiscard]] bool pull_from_lower_keys() const {
-    const Rows& in = job_.graph.in;
     Tally tally = Tally::empty();
     in_parallel(work_, tally, [&](Tally& own) {
       const auto pull = [&](Vertex vertex) {
-        const Row row = in.row(vertex);
         Vertex& parent = parents_[vertex];
-        for (std::uint64_t arc = row.begin; arc < row.end() && parent == kNoVertex; ++arc) {
-          const Vertex from = in.target(arc);
-          if (job_.labels[from] < job_.labels[vertex] && tight(in, arc, from, vertex)) parent = from;
-        }
+        if (parent == kNoVertex) parent = tight_from_lower_key(job_.in(), vertex);
         own[Tally::kVertices] += parent == kNoVertex ? 1 : 0;
       };
-      if (local_) return for_each_reached(pull);
+      if (kOnRaster<Rule> || local_) return for_each_reached(pull);  // a raster is read in order
       const auto reached = [&](Vertex word) {
         return flags_where(job_.labels, job_.graph.vertices, word,
                            [](Key key) { return key != Rule::kUnreached; });
@@ -81,7 +97,7 @@ class Linker {
   }
 
   void push_to_higher_keys() const {
-    const Rows& out = job_.graph.out;
+    const RowsOf<Rule>& out = job_.out();
     const auto push = [&](Vertex from) {
       const Row row = out.row(from);
       for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
@@ -108,7 +124,7 @@ class Linker {
   }
 
   Tally link_outward(std::size_t size) {
-    const Rows& out = job_.graph.out;
+    const RowsOf<Rule>& out = job_.out();
     const std::span frontier(job_.scratch.queues.in, size);
     Tally tally = Tally::empty();
     in_parallel(size * 8, tally, [&](Tally& /*own*/) {
