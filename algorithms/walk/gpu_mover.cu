@@ -131,8 +131,8 @@ __device__ std::uint32_t move_with_bias(const Course& course, const Leg& leg, Wa
   }
 }
 
-template <Gait Kind, unsigned T = kWalkThreads>
-__global__ void __launch_bounds__(T, 1)
+template <Gait Kind>
+__global__ void __launch_bounds__(kWalkThreads, 1)
     run_leg(const __grid_constant__ Course course, Leg leg, unsigned slot_bits, LegTally* tally) {
   const BlockVisits visits(slot_bits);
   __syncthreads();  // the slots are clear
@@ -222,12 +222,11 @@ class GpuMover final : public Mover {
     // A few walkers spread over all multiprocessors, in smaller blocks.
     const unsigned warps = (leg.walkers + kLanes - 1) / kLanes;
     const unsigned grid = std::min(warps, executor_.multiprocessors());
-    const unsigned most = getenv("BF_THREADS") ? atoi(getenv("BF_THREADS")) : kWalkThreads;  // TEMP
-    const unsigned threads = std::min((warps + grid - 1) / grid * kLanes, most);
+    const unsigned threads = std::min((warps + grid - 1) / grid * kLanes, kWalkThreads);
     const unsigned shared_bytes = kSlotBytes << slot_bits;
     const auto kernel = course.gait() == Gait::kPlain      ? run_leg<Gait::kPlain>
                         : course.gait() == Gait::kUnbiased ? run_leg<Gait::kUnbiased>
-                                                           : most == 512 ? run_leg<Gait::kBiased, 512> : most == 768 ? run_leg<Gait::kBiased, 768> : run_leg<Gait::kBiased>;
+                                                           : run_leg<Gait::kBiased>;
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(kSlotBytes << slot_bits_)),
           "reserving shared memory");

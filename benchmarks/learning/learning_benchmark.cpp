@@ -172,12 +172,6 @@ void add_cases(survey::HeldGraph& held, const std::string& graph, Backend backen
       {"p=1,q=1e9", {.q = 1e9}},
   };
   for (const auto& [kind, options] : walks) {
-    for (const char* threads : {"512", "768"})
-      add("walk/" + kind + "/T" + threads, kMany, 1, [=](auto&&... a) {
-        setenv("BF_THREADS", threads, 1);
-        time_node2vec(options, a...);
-        unsetenv("BF_THREADS");
-      });  // TEMP
     add("walk/" + kind, kMany, options.q > 100 ? 1 : 3, std::bind_front(time_node2vec, options));
   }
 }

@@ -1,5 +1,6 @@
 #include <brushfire/algorithms/sample.hpp>
 #include <brushfire/engine/edges.hpp>
+#include <brushfire/engine/raster.hpp>
 #include <brushfire/frontier/error.hpp>
 #include <brushfire/frontier/threads.hpp>
 
@@ -264,6 +265,13 @@ TEST_P(Sampling, RefusesBadArgumentsByTheirValue) {
   refuses(1, {0}, {1, -2}, "a fan-out must be 0 or more, or -1 for all arcs, not -2");
   refuses(-4, {1}, {1}, "an arc weighs -4 (arc 1,");
   refuses(std::nan(""), {1}, {1}, "an arc weighs nan (arc 1,");
+}
+
+TEST_P(Sampling, RefusesARaster) {
+  const auto costs = Array<const float>::copy_of(std::vector<float>(4, 1));
+  Context context(from_raster({costs, {2, 2}}, {.backend = GetParam()}));
+  EXPECT_THAT([&] { draw(context, {0}, {1}); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("a sample")));
 }
 
 BRUSHFIRE_ON_BOTH_BACKENDS(Sampling);
