@@ -1,12 +1,17 @@
 # The build folder's python/ is a whole package: PYTHONPATH=build/python imports it.
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(brushfire_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN brushfire native/gpu.cpp native/module.cpp)
-target_compile_options(nanobind-static PRIVATE -w)
-target_compile_definitions(brushfire_python PRIVATE BRUSHFIRE_VERSION="${PROJECT_VERSION}")
+# STABLE_ABI takes effect only where that part of Python was asked for, as scripts/wheel does.
+nanobind_add_module(brushfire_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN brushfire
+                    native/gpu.cpp native/module.cpp)
+if(TARGET nanobind-static)
+  target_compile_options(nanobind-static PRIVATE -w)
+endif()
+target_compile_definitions(brushfire_python PRIVATE BRUSHFIRE_VERSION="${PROJECT_VERSION}"
+                           BRUSHFIRE_ARCHIVES=$<BOOL:${BRUSHFIRE_ARCHIVES}>)
 target_link_libraries(brushfire_python PRIVATE brushfire::brushfire)
 # Hides the static CUDA runtime from those of CuPy and PyTorch in the same process.
 target_link_options(brushfire_python PRIVATE "LINKER:--exclude-libs,ALL")

@@ -10,6 +10,7 @@ _Limit: TypeAlias = int | float | None
 
 __version__: str
 MAX_VERTICES: int
+UNPACKS: bool  # whether the loaders have libarchive
 
 def gpu_available() -> bool:
     """Whether this build has the GPU backend, and the machine a card that it runs on."""
@@ -177,6 +178,7 @@ def load_index(path: bytes, /) -> tuple[Loaded, npt.NDArray[Any]]: ...
 
 class LoadOptions:
     def set_format(self, name: str, /) -> None: ...
+    def set_member(self, path: bytes, /) -> None: ...
     def set_graph(
         self,
         weights: int,

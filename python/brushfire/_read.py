@@ -4,6 +4,8 @@ import os
 import re
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -31,6 +33,19 @@ def _in_python_terms(message: str) -> str:
         return f"{name}=" + re.sub(_VALUE, r"'\g<0>'", match[2]) if match[2] else f"`{name}`"
 
     return _COMMAND_OPTION.sub(argument, message)
+
+
+@contextmanager
+def _for_the_loaders(path: Path, member: str | None, options: _native.LoadOptions) -> Iterator[Path]:
+    """An absolute path, since to them "-" is standard input. A file that cannot be opened raises OSError."""
+    if not _native.UNPACKS:
+        with tempfile.TemporaryDirectory(prefix="brushfire-") as folder:
+            yield unpack(path, member, Path(folder)).absolute()
+        return
+    if not path.is_fifo():  # whose writer would take a close for the end
+        path.open("rb").close()
+    options.set_member(os.fsencode(member or ""))
+    yield path.absolute()
 
 
 def labels_of(loaded: _native.Loaded, wanted: bool | None) -> Labels | None:
@@ -118,8 +133,7 @@ def read(
     )
 
     given = Path(path)
-    with tempfile.TemporaryDirectory(prefix="brushfire-") as folder:
-        opened = unpack(given, member, Path(folder)).absolute()  # to the loaders "-" is standard input
+    with _for_the_loaders(given, member, options) as opened:
         try:
             loaded = _native.load(os.fsencode(opened), options)
         except (InputError, ResourceError) as error:

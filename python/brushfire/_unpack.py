@@ -1,4 +1,4 @@
-"""Compressed files and archives, by Python's own modules, so that a wheel needs no libarchive."""
+"""Compressed files and archives, by Python's own modules, for a build without libarchive."""
 
 import importlib
 import os

@@ -74,6 +74,7 @@ inline void bind_files(nb::module_& module) {
       .def(nb::init<>())
       .def("set_format",
            [](LoadOptions& options, std::string_view word) { options.format = format_named(word); })
+      .def("set_member", [](LoadOptions& options, const nb::bytes& path) { options.member = view_of(path); })
       .def("set_graph", set_graph)
       .def("set_table", set_table, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
 

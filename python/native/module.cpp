@@ -49,6 +49,7 @@ NB_MODULE(_native, module) {
   nb::register_exception_translator(translate);
 
   module.attr("__version__") = BRUSHFIRE_VERSION;
+  module.attr("UNPACKS") = BRUSHFIRE_ARCHIVES != 0;
   module.attr("MAX_VERTICES") = kMaxVertices;
   module.def("gpu_available", gpu_available, WithoutGil(),
              "Whether this build has the GPU backend, and the machine a card that it runs on.");

@@ -63,6 +63,9 @@ def test_ids_with_gaps_and_texts_are_labels(tmp_path: Path, ids: list[Any]) -> N
             graph.index(stranger)
 
 
+needs_pythons_unpacker = pytest.mark.skipif(brushfire._native.UNPACKS, reason="this build has libarchive")
+
+
 def zstd_compress(content: bytes) -> bytes:
     if shutil.which("zstd") is None:
         pytest.skip("the zstd command is not installed")
@@ -81,7 +84,7 @@ def test_unpacks_and_refuses_damage(tmp_path: Path, suffix: str) -> None:
     path = tmp_path / f"roads.gr.{suffix}"
     assert sssp(read(written(path, packed)), 1).distance(3) == 9
     for damaged in (packed[:-6], packed[:20] + bytes([packed[20] ^ 0x55]) + packed[21:]):
-        with pytest.raises(InputError, match=f"roads.gr.{suffix}: it is truncated or damaged"):
+        with pytest.raises(InputError, match=f"roads.gr.{suffix}: .*truncated or damaged"):
             read(written(path, damaged))
 
 
@@ -103,6 +106,7 @@ def test_finds_the_graph_in_an_archive(tmp_path: Path, kind: str) -> None:
         read(rivals)
 
 
+@needs_pythons_unpacker
 @pytest.mark.parametrize(("field", "value"), [(8, 1), (10, 9)], ids=["encrypted", "deflate64"])
 def test_a_zip_that_python_cannot_open_is_an_input_error(tmp_path: Path, field: int, value: int) -> None:
     with zipfile.ZipFile(path := tmp_path / "roads.zip", "w") as packed:
@@ -113,6 +117,7 @@ def test_a_zip_that_python_cannot_open_is_an_input_error(tmp_path: Path, field: 
         read(written(path, bytes(content)))
 
 
+@needs_pythons_unpacker
 def test_a_python_without_lzma_says_so(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     path = written(tmp_path / "roads.gr.xz", lzma.compress(DIMACS))
     monkeypatch.setitem(sys.modules, "lzma", None)
