@@ -32,8 +32,8 @@ struct RouteIndexOptions {
   Poll poll{};
 };
 
-/// A customizable contraction hierarchy, on its graph's backend. It is immutable: copies and threads share it.
-/// Integer distances are exact, and real ones may differ from a search's by rounding.
+/// A customizable contraction hierarchy, on its graph's backend. It is immutable: copies and threads share
+/// it. Integer distances are exact, and real ones may differ from a search's by rounding.
 class RouteIndex {
  public:
   /// Throws InputError if a weight is negative or NaN, or if the graph has no small separators; and
@@ -41,7 +41,8 @@ class RouteIndex {
   explicit RouteIndex(const PreparedGraph& graph, const RouteIndexOptions& options = {});
 
   /// The index under other weights, which are as for `PreparedGraph::with_weights`. It shares the rest.
-  [[nodiscard]] RouteIndex with_weights(const EdgeWeights& weights, std::optional<GpuStream> stream = {}) const;
+  [[nodiscard]] RouteIndex with_weights(const EdgeWeights& weights,
+                                        std::optional<GpuStream> stream = {}) const;
 
   // These run on the calling thread. On the GPU backend the first copies the index to the host.
 
@@ -84,8 +85,8 @@ Distances pair_distances(const RouteIndex& index, std::span<const VertexPair> pa
 
 void within(const RouteIndex& index, std::span<const Vertex> sources, TableTargets targets,
             const SparseRowCallback& take, const DistanceOptions& options = {});
-void nearest(const RouteIndex& index, std::span<const Vertex> sources, TableTargets targets, std::size_t count,
-             const SparseRowCallback& take, const DistanceOptions& options = {});
+void nearest(const RouteIndex& index, std::span<const Vertex> sources, TableTargets targets,
+             std::size_t count, const SparseRowCallback& take, const DistanceOptions& options = {});
 Array<double> accessibility(const RouteIndex& index, std::span<const double> amounts, Distance max_distance,
                             double decay = 0, const AnalysisOptions& options = {});
 

@@ -214,18 +214,22 @@ void find_accessibility(const Arguments& arguments, Processes& processes) {
   const std::vector<double> amounts = detail::read_amounts(arguments.text("amounts"), loaded);
   Array<double> values;
   analysis.run(amounts.size(), [&](Context& context, const AnalysisOptions& options) {
-    values = analysis.index() != nullptr ? accessibility(*analysis.index(), amounts, max_distance, decay, options)
-                                         : accessibility(context, amounts, max_distance, decay, options);
+    values = analysis.index() != nullptr
+                 ? accessibility(*analysis.index(), amounts, max_distance, decay, options)
+                 : accessibility(context, amounts, max_distance, decay, options);
   });
   analysis.compare(values.span(), [&] {
-    if (analysis.rounding() == 0) return detail::reference_accessibility(loaded.graph, amounts, max_distance, decay);
+    if (analysis.rounding() == 0)
+      return detail::reference_accessibility(loaded.graph, amounts, max_distance, decay);
     // An amount at the very limit may fall on either side of it.
     const auto within = [&](double factor) {
-      return detail::reference_accessibility(loaded.graph, amounts, *arguments.real("max-distance") * factor, decay);
+      return detail::reference_accessibility(loaded.graph, amounts, *arguments.real("max-distance") * factor,
+                                             decay);
     };
     detail::Values nearest = within(1 - analysis.rounding());
     const detail::Values most = within(1 + analysis.rounding());
-    for (std::size_t i = 0; i < most.size(); ++i) nearest[i] = std::min(std::max(values[i], nearest[i]), most[i]);
+    for (std::size_t i = 0; i < most.size(); ++i)
+      nearest[i] = std::min(std::max(values[i], nearest[i]), most[i]);
     return nearest;
   });
   analysis.deliver("Accessibility", "value", values.span());

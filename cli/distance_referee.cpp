@@ -66,8 +66,11 @@ std::optional<std::string> DistanceReferee::check(std::span<const VertexPair> pa
     const bool reached =
         expected != detail::kNoPath<Exact> && is_within(static_cast<long double>(expected), radius_);
     if (distances[row] == (reached ? expected : kUnreached<Length>)) continue;
-    if (distances[row] == kUnreached<Length> ? is_borderline(static_cast<long double>(expected))
-        : (reached || is_borderline(static_cast<long double>(expected))) && agree(distances[row], static_cast<long double>(expected))) continue;
+    if (distances[row] == kUnreached<Length>
+            ? is_borderline(static_cast<long double>(expected))
+            : (reached || is_borderline(static_cast<long double>(expected))) &&
+                  agree(distances[row], static_cast<long double>(expected)))
+      continue;
     return concat("the distance from ", shown_id(ids_, source), " to ", shown_id(ids_, pairs[row].target),
                   " is ", distances[row] == kUnreached<Length> ? "inf" : concat(distances[row]),
                   ", but Boost.Graph's is ", reached ? concat(static_cast<Length>(expected)) : "inf");
@@ -106,25 +109,30 @@ std::optional<std::string> DistanceReferee::find_gap_in(Vertex source, TableTarg
                                                         std::span<const std::uint64_t> columns) const {
   const auto right = arcs_.real() ? columns_of<double>(source, targets, nearest)
                                   : columns_of<detail::Exact>(source, targets, nearest);
-  if (std::ranges::equal(columns, right) || differ_by_rounding(source, targets, columns, right)) return std::nullopt;
+  if (std::ranges::equal(columns, right) || differ_by_rounding(source, targets, columns, right))
+    return std::nullopt;
   return concat("the ", columns.size(), " targets of ", shown_id(ids_, source), " are not Boost.Graph's ",
                 right.size());
 }
 
-bool DistanceReferee::differ_by_rounding(Vertex source, TableTargets targets, std::span<const std::uint64_t> found,
+bool DistanceReferee::differ_by_rounding(Vertex source, TableTargets targets,
+                                         std::span<const std::uint64_t> found,
                                          std::span<const std::uint64_t> right) const {
   if (rounding_ == 0) return false;
   const auto reference = detail::reference_distances<double>(arcs_, {&source, 1}).value();
   const auto clear_distances = [&](std::span<const std::uint64_t> columns) {
     std::vector<double> distances;
-    for (const std::uint64_t column : columns) distances.push_back(reference[targets ? (*targets)[column] : column]);
+    for (const std::uint64_t column : columns)
+      distances.push_back(reference[targets ? (*targets)[column] : column]);
     std::erase_if(distances, [&](double distance) { return is_borderline(distance); });
     return distances;
   };
-  return std::ranges::equal(clear_distances(found), clear_distances(right), [&](double a, double b) { return agree(a, b); });
+  return std::ranges::equal(clear_distances(found), clear_distances(right),
+                            [&](double a, double b) { return agree(a, b); });
 }
 
-std::optional<std::string> DistanceReferee::find_fault_along(const Route& route, std::span<const Vertex> sources) const {
+std::optional<std::string> DistanceReferee::find_fault_along(const Route& route,
+                                                             std::span<const Vertex> sources) const {
   if (!route.distance) return std::nullopt;
   const std::vector<Vertex>& way = route.vertices;
   const std::string name = "the route to " + shown_id(ids_, route.target);
@@ -137,9 +145,11 @@ std::optional<std::string> DistanceReferee::find_fault_along(const Route& route,
     const Vertex* const head = std::find(rows.targets + rows.offset(way[i - 1]), end, way[i]);
     if (head == end) return concat(name, " takes no arc to ", shown_id(ids_, way[i]));
     const auto arc = static_cast<std::uint64_t>(head - rows.targets);
-    length += arcs_.real() ? rows.weights.at<double>(arc) : static_cast<long double>(rows.weights.at<std::int64_t>(arc));
+    length += arcs_.real() ? rows.weights.at<double>(arc)
+                           : static_cast<long double>(rows.weights.at<std::int64_t>(arc));
   }
-  const auto said = std::visit([](auto distance) { return static_cast<long double>(distance); }, *route.distance);
+  const auto said =
+      std::visit([](auto distance) { return static_cast<long double>(distance); }, *route.distance);
   return agree(said, length) ? std::nullopt : std::optional(name + " is not as long as its distance");
 }
 

@@ -17,7 +17,11 @@ class DistanceReferee {
  public:
   /// Distances may be off by the share `rounding`.
   DistanceReferee(const LoadedGraph& loaded, const Radius& radius, double rounding)
-      : graph_(loaded.graph), ids_(loaded.ids), arcs_(loaded.graph, loaded.graph.weights()), radius_(radius), rounding_(rounding) {}
+      : graph_(loaded.graph),
+        ids_(loaded.ids),
+        arcs_(loaded.graph, loaded.graph.weights()),
+        radius_(radius),
+        rounding_(rounding) {}
 
   template <class Length>
   [[nodiscard]] std::optional<std::string> find_fault_in(std::span<const VertexPair> pairs,
@@ -29,14 +33,16 @@ class DistanceReferee {
                                                        std::span<const std::uint64_t> columns) const;
 
   /// Whether a route leads from a source to its target over real arcs, and is as long as it says.
-  [[nodiscard]] std::optional<std::string> find_fault_along(const Route& route, std::span<const Vertex> sources) const;
+  [[nodiscard]] std::optional<std::string> find_fault_along(const Route& route,
+                                                            std::span<const Vertex> sources) const;
 
  private:
   [[nodiscard]] bool agree(long double found, long double right) const;
   /// Whether rounding may put a distance on either side of the radius.
   [[nodiscard]] bool is_borderline(long double distance) const;
   /// Whether two lists of columns differ only by such distances, and by the order of near ties.
-  [[nodiscard]] bool differ_by_rounding(Vertex source, TableTargets targets, std::span<const std::uint64_t> found,
+  [[nodiscard]] bool differ_by_rounding(Vertex source, TableTargets targets,
+                                        std::span<const std::uint64_t> found,
                                         std::span<const std::uint64_t> right) const;
   template <class Length>
   [[nodiscard]] std::optional<std::string> check(std::span<const VertexPair> pairs,

@@ -27,7 +27,8 @@ constexpr std::size_t kRowsPerTurn = std::size_t{1} << 22;
 /// `answer(pairs)`, for which each partner runs a share of the searches.
 template <class Answer>
 Distances dealt_pair_distances(Context& context, std::span<const VertexPair> pairs,
-                               const DistanceOptions& options, detail::Partners& partners, const Answer& answer) {
+                               const DistanceOptions& options, detail::Partners& partners,
+                               const Answer& answer) {
   detail::GroupedPairs grouped(pairs, context.graph().vertices(),
                                [&] { return detail::reverses_exactly(context, options.hops); });
   grouped.keep_share(partners.rank, partners.count);
@@ -135,7 +136,8 @@ class DistanceJob {
       const auto answer = [&](std::span<const VertexPair> pairs) {
         return placed_->ask(context, [&](auto& engine) { return pair_distances(engine, pairs, options_); });
       };
-      distances = partners_ != nullptr ? dealt_pair_distances(context, pairs_, options_, *partners_, answer) : answer(pairs_);
+      distances = partners_ != nullptr ? dealt_pair_distances(context, pairs_, options_, *partners_, answer)
+                                       : answer(pairs_);
     });
     std::visit(
         [&]<class Length>(const Array<Length>& all) {

@@ -10,8 +10,8 @@
 namespace brushfire::cli {
 
 /// The options that name a file to read.
-inline constexpr const char* kInputFileOptions[] = {"pairs",   "sources", "targets",
-                                                    "amounts", "demand",  "coordinates", "index"};
+inline constexpr const char* kInputFileOptions[] = {"pairs",  "sources",     "targets", "amounts",
+                                                    "demand", "coordinates", "index"};
 
 /// A command's own groups, followed by those of every command that reads a graph.
 std::vector<OptionGroup> with_input_options(std::vector<OptionGroup> groups);

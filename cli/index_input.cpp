@@ -15,7 +15,8 @@ namespace {
 /// Parallel arcs count as one, as they do in a loaded graph, whose rows ascend.
 std::optional<std::string> first_other_arc(const Graph& indexed, const LoadedGraph& loaded) {
   if (indexed.vertices() != loaded.graph.vertices())
-    return detail::concat("it has ", indexed.vertices(), " vertices, and the graph ", loaded.graph.vertices());
+    return detail::concat("it has ", indexed.vertices(), " vertices, and the graph ",
+                          loaded.graph.vertices());
   const detail::Rows indexed_rows = detail::rows_of(indexed);
   const detail::Rows loaded_rows = detail::rows_of(loaded.graph);
   const auto targets_of = [](const detail::Rows& rows, Vertex vertex) {
@@ -31,8 +32,9 @@ std::optional<std::string> first_other_arc(const Graph& indexed, const LoadedGra
     const auto [in_index, in_graph] = std::ranges::mismatch(known, given);
     if (in_index == known.end() && in_graph == given.end()) continue;
     const bool is_new = in_index == known.end() || (in_graph != given.end() && *in_graph < *in_index);
-    return detail::concat("only the ", is_new ? "graph" : "index", " has an arc from ", shown_id(loaded.ids, vertex),
-                          " to ", shown_id(loaded.ids, is_new ? *in_graph : *in_index));
+    return detail::concat("only the ", is_new ? "graph" : "index", " has an arc from ",
+                          shown_id(loaded.ids, vertex), " to ",
+                          shown_id(loaded.ids, is_new ? *in_graph : *in_index));
   }
   return std::nullopt;
 }
@@ -45,8 +47,8 @@ void attach_index(const Arguments& arguments, TimedGraph& graph) {
   const std::string path = arguments.text("index");
   const IndexFile file = load_index(path);
   if (const auto difference = first_other_arc(file.graph, graph.loaded)) {
-    detail::refuse(path, " is the index of another topology than that of ", graph.loaded.reading.name, ": ", *difference,
-                   "; build it again, or read the graph with the same options");
+    detail::refuse(path, " is the index of another topology than that of ", graph.loaded.reading.name, ": ",
+                   *difference, "; build it again, or read the graph with the same options");
   }
   graph.index = {path, file.order};
   graph.ms += watch.ms();
@@ -54,7 +56,8 @@ void attach_index(const Arguments& arguments, TimedGraph& graph) {
 
 double rounding_of(const TimedGraph& graph) {
   const Weights& weights = graph.loaded.graph.weights();
-  const bool real = std::holds_alternative<Array<const float>>(weights) || std::holds_alternative<Array<const double>>(weights);
+  const bool real = std::holds_alternative<Array<const float>>(weights) ||
+                    std::holds_alternative<Array<const double>>(weights);
   return graph.index && real ? kIndexRounding : 0;
 }
 

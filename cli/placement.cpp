@@ -77,7 +77,8 @@ Workload Workload::of_searches(std::uint64_t searches, const Graph& graph) {
 
 Workload Workload::of_sweeps(std::uint64_t sources, const Graph& graph) {
   if (product_reaches(sources, graph.arcs(), kGpuSweepArcs)) return {Backend::kGpu};
-  return {Backend::kCpu, concat("with an index, below ", kGpuSweepArcs, " sources times arcs, starting a GPU takes longer")};
+  return {Backend::kCpu,
+          concat("with an index, below ", kGpuSweepArcs, " sources times arcs, starting a GPU takes longer")};
 }
 
 PlacedGraph::PlacedGraph(const TimedGraph& graph, const PrepareOptions& options, const Workload& workload)

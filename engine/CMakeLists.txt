@@ -19,9 +19,6 @@ endif()
 target_sources(brushfire_engine PRIVATE hierarchy/budget.cpp hierarchy/cpu_queries.cpp hierarchy/cpu_triangles.cpp
                hierarchy/dissect.cpp hierarchy/hierarchy.cpp hierarchy/low_degrees.cpp hierarchy/routes.cpp
                hierarchy/selection.cpp hierarchy/skeleton.cpp)
-# GCC would join the rounds of an outer loop, and then leave the inner one without vector instructions.
-set_source_files_properties(hierarchy/cpu_queries.cpp hierarchy/cpu_triangles.cpp
-                            PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-loop-unroll-and-jam>)
 brushfire_sources_for_both_backends(brushfire_engine hierarchy/metric.cpp hierarchy/queries.cpp)
 if(BRUSHFIRE_CUDA)
   target_sources(brushfire_engine PRIVATE hierarchy/gpu_queries.cu hierarchy/gpu_triangles.cu)

@@ -37,6 +37,10 @@ bool is_dot(std::string_view text) {
 }
 
 void reject_binary(std::string_view head) {
+  if (head.starts_with("\211BFI\r\n"))
+    refuse(
+        "it is a route index, which goes beside its graph, as --index FILE. In Python, RouteIndex.load reads "
+        "it");
   if (head.starts_with("PAR1")) refuse_frame("a Parquet file", "read_parquet");
   if (head.starts_with("ARROW1")) refuse_frame("an Arrow or Feather file", "read_feather");
   if (head.starts_with("\xD0\xCF\x11\xE0")) refuse_workbook();

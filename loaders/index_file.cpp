@@ -34,7 +34,9 @@ struct IndexHeader {
   std::uint64_t text_bytes = 0;
   std::uint64_t checksum = 0;
 
-  [[nodiscard]] std::uint64_t compute_checksum() const { return XXH3_64bits(this, offsetof(IndexHeader, checksum)); }
+  [[nodiscard]] std::uint64_t compute_checksum() const {
+    return XXH3_64bits(this, offsetof(IndexHeader, checksum));
+  }
 };
 static_assert(sizeof(IndexHeader) == 64);
 
@@ -43,7 +45,8 @@ std::string_view bytes_in(const T* items, std::size_t count = 1) {
   return {reinterpret_cast<const char*>(items), count * sizeof(T)};
 }
 
-/// Each array is followed by its checksum. The one before is its seed, which ties it to its file and its place.
+/// Each array is followed by its checksum. The one before is its seed, which ties it to its file and its
+/// place.
 std::uint64_t chained_checksum(std::string_view bytes, std::uint64_t before) {
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), before);
 }
@@ -58,8 +61,8 @@ class IndexReader {
       refuse("it is no route index; 'brushfire index' and RouteIndex.save write one");
     if (size_ < sizeof(header_)) refuse_damage("it ends within its header");
     if (header_.version != IndexHeader::kVersion) {
-      refuse("the index has version ", header_.version, ", and this Brushfire reads version ", IndexHeader::kVersion,
-             "; it is newer or damaged, so build it again");
+      refuse("the index has version ", header_.version, ", and this Brushfire reads version ",
+             IndexHeader::kVersion, "; it is newer or damaged, so build it again");
     }
     checksum_ = header_.compute_checksum();
     if (checksum_ != header_.checksum) refuse_damage("its header does not match its checksum");
@@ -71,16 +74,25 @@ class IndexReader {
     const Array<const Vertex> order = next<Vertex>(header_.vertices, "order");
     const Array<const Vertex> from = next<Vertex>(header_.edges, "sources");
     const Array<const Vertex> to = next<Vertex>(header_.edges, "targets");
-    const EdgeOptions options{static_cast<Vertex>(header_.vertices), (header_.flags & IndexHeader::kUndirected) != 0};
-    const auto weighed_by = [&](const auto& weights) { return from_edges(from.span(), to.span(), weights.span(), options); };
+    const EdgeOptions options{static_cast<Vertex>(header_.vertices),
+                              (header_.flags & IndexHeader::kUndirected) != 0};
+    const auto weighed_by = [&](const auto& weights) {
+      return from_edges(from.span(), to.span(), weights.span(), options);
+    };
     Graph graph = [&] {
       switch (header_.weight_type) {
-        case 0: return from_edges(from.span(), to.span(), {}, options);
-        case 1: return weighed_by(next<std::int32_t>(header_.edges, "weights"));
-        case 2: return weighed_by(next<std::int64_t>(header_.edges, "weights"));
-        case 3: return weighed_by(next<float>(header_.edges, "weights"));
-        case 4: return weighed_by(next<double>(header_.edges, "weights"));
-        default: refuse_damage("its weights have no known type");
+        case 0:
+          return from_edges(from.span(), to.span(), {}, options);
+        case 1:
+          return weighed_by(next<std::int32_t>(header_.edges, "weights"));
+        case 2:
+          return weighed_by(next<std::int64_t>(header_.edges, "weights"));
+        case 3:
+          return weighed_by(next<float>(header_.edges, "weights"));
+        case 4:
+          return weighed_by(next<double>(header_.edges, "weights"));
+        default:
+          refuse_damage("its weights have no known type");
       }
     }();
     VertexIds ids = (header_.flags & IndexHeader::kHasIds) != 0 ? read_ids() : VertexIds();
@@ -97,26 +109,30 @@ class IndexReader {
   template <class T>
   Array<const T> next(std::uint64_t count, std::string_view name) {
     const std::uint64_t left = size_ - position_;
-    if (left < sizeof(checksum_) || count > (left - sizeof(checksum_)) / sizeof(T)) refuse_damage("it ends within its ", name);
+    if (left < sizeof(checksum_) || count > (left - sizeof(checksum_)) / sizeof(T))
+      refuse_damage("it ends within its ", name);
     detail::require_memory(count * sizeof(T), "the index");
     const Array<T> items(count);
     const std::uint64_t seed = checksum_;
     file_.read_at(position_, items.data(), count * sizeof(T));
     file_.read_at(position_ += count * sizeof(T), &checksum_, sizeof(checksum_));
     position_ += sizeof(checksum_);
-    if (checksum_ != chained_checksum(bytes_in(items.data(), count), seed)) refuse_damage("the checksum of its ", name, " is wrong");
+    if (checksum_ != chained_checksum(bytes_in(items.data(), count), seed))
+      refuse_damage("the checksum of its ", name, " is wrong");
     return items;
   }
 
   VertexIds read_ids() {
     const auto vertices = static_cast<Vertex>(header_.vertices);
-    if (header_.id_type == 0 && header_.first_id <= std::numeric_limits<std::int64_t>::max() - std::max(vertices, 1U) + 1)
+    if (header_.id_type == 0 &&
+        header_.first_id <= std::numeric_limits<std::int64_t>::max() - std::max(vertices, 1U) + 1)
       return VertexIds::counting_from(header_.first_id, vertices);
     if (header_.id_type == 1) return VertexIds(next<std::int64_t>(vertices, "ids"));
     if (header_.id_type == 2) return VertexIds(next<std::uint64_t>(vertices, "ids"));
     if (header_.id_type != 3) refuse_damage("its ids are impossible");
     const Array<const std::uint64_t> starts = next<std::uint64_t>(header_.vertices + 1, "ids");
-    if (!std::ranges::is_sorted(starts) || starts[vertices] != header_.text_bytes) refuse_damage("its ids overlap");
+    if (!std::ranges::is_sorted(starts) || starts[vertices] != header_.text_bytes)
+      refuse_damage("its ids overlap");
     return VertexIds(VertexIds::Texts{starts, next<char>(header_.text_bytes, "ids")});
   }
 

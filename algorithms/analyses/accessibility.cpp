@@ -53,11 +53,12 @@ std::vector<Vertex> places_of(std::span<const double> amounts, Vertex vertices, 
 
 /// `search(searches, sink)` runs them, along reversed arcs if `backwards`.
 template <class Search>
-Array<double> sum_amounts(Context& context, std::span<const double> amounts, const std::vector<Vertex>& places,
-                          Distance max_distance, double decay, bool backwards, const AnalysisOptions& options,
-                          const Search& search) {
+Array<double> sum_amounts(Context& context, std::span<const double> amounts,
+                          const std::vector<Vertex>& places, Distance max_distance, double decay,
+                          bool backwards, const AnalysisOptions& options, const Search& search) {
   const Vertex vertices = context.graph().vertices();
-  const std::vector<Vertex> own = detail::deal(backwards ? places : detail::list_pivots({}, vertices), options);
+  const std::vector<Vertex> own =
+      detail::deal(backwards ? places : detail::list_pivots({}, vertices), options);
   const Array<Vertex> sources = context.upload(own);
   const Array<double> uploaded = context.upload(amounts);
   const Array<double> values = filled(context, vertices, 0.0);
@@ -97,7 +98,8 @@ Array<double> accessibility(const RouteIndex& index, std::span<const double> amo
     return accessibility(context, amounts, max_distance, decay, options);
   }
   const auto search = [&](const Searches& searches, detail::batch::AnySink& sink) {
-    if (!searches.sources.empty()) sweep(detail::RouteCall(index, options.hops).customized(), backwards, searches, sink);
+    if (!searches.sources.empty())
+      sweep(detail::RouteCall(index, options.hops).customized(), backwards, searches, sink);
   };
   Context memory(index.detail().topology->graph);
   return sum_amounts(memory, amounts, places, max_distance, decay, backwards, options, search);

@@ -135,7 +135,8 @@ void fill(Engine& engine, Searches searches, const Destination<Entry>& to, const
     return;
   }
   if constexpr (std::is_same_v<Engine, Context>) {
-    if (!options.hops && detail::pays_to_reweight(engine.graph(), rows)) return fill_reweighted(engine, searches, to);
+    if (!options.hops && detail::pays_to_reweight(engine.graph(), rows))
+      return fill_reweighted(engine, searches, to);
   }
   if (searches.targets && searches.starts.empty()) {
     const std::size_t slice =
@@ -151,7 +152,9 @@ void stream_rows(Engine& engine, const Searches& searches, const RowCallback& ta
                  const DistanceOptions& options) {
   const std::size_t width = columns_of(searches, vertices_of(engine)).width;
   const auto stream = [&]<class Entry>(Destination<Entry> to) {
-    to.take = [&](std::size_t row, const void* entries) { take(row, std::span(static_cast<const Entry*>(entries), width)); };
+    to.take = [&](std::size_t row, const void* entries) {
+      take(row, std::span(static_cast<const Entry*>(entries), width));
+    };
     fill(engine, searches, to, options);
   };
   gives_reals(engine, options.hops) ? stream(Destination<double>{}) : stream(Destination<std::int64_t>{});

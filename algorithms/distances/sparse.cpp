@@ -164,7 +164,8 @@ auto streamer(const Context& context, const DistanceOptions& options) {
 
 }  // namespace
 
-RowCallback detail::pick_sparse_rows(bool real, TableTargets targets, std::size_t most, const SparseRowCallback& take) {
+RowCallback detail::pick_sparse_rows(bool real, TableTargets targets, std::size_t most,
+                                     const SparseRowCallback& take) {
   return (real ? picker<double> : picker<std::int64_t>)(targets, most, take);
 }
 

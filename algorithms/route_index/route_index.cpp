@@ -23,7 +23,8 @@ std::shared_ptr<RouteState> state_under(Executor& executor, const std::shared_pt
       new RouteState{topology, weights, hierarchy::customize(executor, topology->placed, weights)});
 }
 
-hierarchy::Hierarchy build_hierarchy(const Graph& graph, const EdgeList& edges, const RouteIndexOptions& options) {
+hierarchy::Hierarchy build_hierarchy(const Graph& graph, const EdgeList& edges,
+                                     const RouteIndexOptions& options) {
   const hierarchy::Skeleton skeleton = hierarchy::skeleton_of(graph);
   std::span<const Vertex> order = options.order;
   std::vector<Vertex> dissected;
@@ -42,13 +43,15 @@ std::shared_ptr<const RouteState> build(const PreparedGraph& prepared, const Rou
   const EdgeList edges = list_edges(graph);
   detail::cpu::HostExecutor host;
   hierarchy::check_weights(host, edges.weights);
-  const std::shared_ptr<RouteTopology> topology(new RouteTopology{prepared, build_hierarchy(graph, edges, options)});
+  const std::shared_ptr<RouteTopology> topology(
+      new RouteTopology{prepared, build_hierarchy(graph, edges, options)});
 
   const auto executor = executor_for(*topology);
   executor->poll = &options.poll;
   topology->placed = topology->on_host.on(*executor);
   const auto state = state_under(
-      *executor, topology, detail::map_array(edges.weights, [&](const auto& array) { return executor->to_backend(array); }));
+      *executor, topology,
+      detail::map_array(edges.weights, [&](const auto& array) { return executor->to_backend(array); }));
   if (prepared.detail().options.weights) state->graph.get([&] { return prepared; });
   return state;
 }
@@ -79,7 +82,8 @@ hierarchy::Route unpack_route(const RouteState& state, Vertex source, Vertex tar
 
 }  // namespace
 
-RouteIndex::RouteIndex(const PreparedGraph& graph, const RouteIndexOptions& options) : state_(build(graph, options)) {}
+RouteIndex::RouteIndex(const PreparedGraph& graph, const RouteIndexOptions& options)
+    : state_(build(graph, options)) {}
 
 RouteIndex RouteIndex::with_weights(const EdgeWeights& weights, std::optional<GpuStream> stream) const {
   const auto executor = executor_for(*state_->topology, stream);
@@ -115,7 +119,8 @@ const PreparedGraph& RouteIndex::graph() const {
       return held.span();
     }
   };
-  return state_->graph.get([&] { return state_->topology->graph.with_weights(std::visit(as_span, state_->weights)); });
+  return state_->graph.get(
+      [&] { return state_->topology->graph.with_weights(std::visit(as_span, state_->weights)); });
 }
 
 Vertex RouteIndex::vertices() const { return state_->topology->on_host.vertices(); }
@@ -124,13 +129,15 @@ Array<const Vertex> RouteIndex::order() const { return state_->topology->on_host
 std::uint64_t RouteIndex::bytes() const {
   const hierarchy::Hierarchy& shape = state_->topology->on_host;
   const std::uint64_t lower_ends = sizeof(Vertex) * (shape.heads.size() + shape.vertices());
-  const std::uint64_t weights = shape.arc_of_edge.size() * detail::bytes_of(detail::column_of(state_->weights).type);
+  const std::uint64_t weights =
+      shape.arc_of_edge.size() * detail::bytes_of(detail::column_of(state_->weights).type);
   return shape.bytes() + lower_ends + weights + state_->metric.bytes();
 }
 
 detail::RouteCall::RouteCall(const RouteIndex& index, bool hops)
     : executor_(executor_for(*index.detail().topology)),
-      customized_{*executor_, index.detail().topology->on_host, index.detail().topology->placed, index.detail().metric} {
+      customized_{*executor_, index.detail().topology->on_host, index.detail().topology->placed,
+                  index.detail().metric} {
   check_hops(index, hops);
 }
 

@@ -44,7 +44,7 @@ class RouteCall {
 
 /// Whether searches of the graph cost less than sweeps to so many targets, since they stop at the limit in
 /// `options`, or at the `nearest` targets unless that is 0.
-bool plain_searches_pay(const RouteIndex& index, std::size_t sources, std::size_t targets, std::size_t nearest,
-                        const DistanceOptions& options);
+bool plain_searches_pay(const RouteIndex& index, std::size_t sources, std::size_t targets,
+                        std::size_t nearest, const DistanceOptions& options);
 
 }  // namespace brushfire::detail

@@ -2,8 +2,8 @@
 //
 // Builds a route index and times its queries, by default all of them on each backend. A graph without weights
 // gets seeded ones from 100 to 3,000. GRAPH may be an index file, which saves the build. Each figure is the
-// median of three runs, and a sample of each result is held against a plain search. Tables and trees end in the
-// backend's memory, and pairs in the host's.
+// median of three runs, and a sample of each result is held against a plain search. Tables and trees end in
+// the backend's memory, and pairs in the host's.
 #include <brushfire/algorithms/route_index/state.hpp>
 #include <brushfire/algorithms/sssp.hpp>
 #include <brushfire/frontier/threads.hpp>
@@ -64,7 +64,8 @@ class RouteBench {
     const std::vector<VertexPair> pairs = draw_pairs(on_gpu_ ? 1'000'000 : 10'000 * threads());
     Distances found;
     time(std::to_string(pairs.size()) + " pairs", 1, [&] { found = pair_distances(index_, pairs); });
-    const auto last = std::visit([&](const auto& all) { return static_cast<double>(all[pairs.size() - 1]); }, found);
+    const auto last =
+        std::visit([&](const auto& all) { return static_cast<double>(all[pairs.size() - 1]); }, found);
     const double right = search(pairs.back().source)[pairs.back().target];
     check(last < 0 ? kUnreached<double> : last, right);
   }
@@ -72,7 +73,8 @@ class RouteBench {
   void table() { time_table("10000 x 10000", 1, draw(10'000), draw(10'000)); }
 
   void trees() {
-    const std::size_t trees = std::min<std::size_t>(on_gpu_ ? 1024 : 32 * threads(), (std::size_t{1} << 31) / index_.vertices());
+    const std::size_t trees =
+        std::min<std::size_t>(on_gpu_ ? 1024 : 32 * threads(), (std::size_t{1} << 31) / index_.vertices());
     time_table("a tree, of " + std::to_string(trees), trees, draw(trees), kAllVertices);
   }
 
@@ -97,7 +99,8 @@ class RouteBench {
   }
 
   static void check(double found, double right) {
-    if (found != right && !(std::abs(found - right) < 1e-12 * right)) throw std::runtime_error("a distance differs from a plain search's");
+    if (found != right && !(std::abs(found - right) < 1e-12 * right))
+      throw std::runtime_error("a distance differs from a plain search's");
   }
 
   template <class Work>
@@ -110,10 +113,12 @@ class RouteBench {
     }
     const double first = ms[0];
     std::ranges::sort(ms);
-    std::printf("%s  %-18s %10.4f ms  (first %.4f, least %.4f)\n", backend_.c_str(), name.c_str(), ms[1], first, ms[0]);
+    std::printf("%s  %-18s %10.4f ms  (first %.4f, least %.4f)\n", backend_.c_str(), name.c_str(), ms[1],
+                first, ms[0]);
   }
 
-  void time_table(const std::string& name, std::size_t items, const std::vector<Vertex>& sources, TableTargets targets) {
+  void time_table(const std::string& name, std::size_t items, const std::vector<Vertex>& sources,
+                  TableTargets targets) {
     const std::size_t width = targets ? targets->size() : index_.vertices();
     const Array<double> table = context_.allocate<double>(sources.size() * width);
     time(name, items, [&] { distance_table(index_, sources, targets, table.span()); });
@@ -133,22 +138,35 @@ void describe(const RouteIndex& index, double build_ms) {
   const detail::hierarchy::Hierarchy& shape = index.detail().topology->on_host;
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  std::printf("built in %.0f ms on %d threads, with a peak of %ld MiB\n", build_ms, threads(), usage.ru_maxrss >> 10);
-  std::printf("%u vertices, %zu shortcuts, %.3g triangles, %zu levels, height %u, %.0f bytes a vertex\n", index.vertices(),
-              shape.heads.size(), static_cast<double>(shape.triangles), shape.levels.size(), shape.height,
-              static_cast<double>(index.bytes()) / index.vertices());
-  {double d=0,a=0; std::vector<double> s(index.vertices()); for(Vertex r=index.vertices();r--;){s[r]=shape.first_arc[r+1]-shape.first_arc[r]+(shape.parent[r]==kNoVertex?0:s[shape.parent[r]]);a+=s[r];d+=shape.depth[r];}
-  std::printf("TEMP depth %.0f arcs %.0f steps %zu\n",d/index.vertices(),a/index.vertices(),std::visit([](auto&m){return m.depths.size();},index.detail().metric.held));
-  if(getenv("SAVE")) save_index({index.graph().graph(),index.order()},getenv("SAVE"));}
+  std::printf("built in %.0f ms on %d threads, with a peak of %ld MiB\n", build_ms, threads(),
+              usage.ru_maxrss >> 10);
+  std::printf("%u vertices, %zu shortcuts, %.3g triangles, %zu levels, height %u, %.0f bytes a vertex\n",
+              index.vertices(), shape.heads.size(), static_cast<double>(shape.triangles), shape.levels.size(),
+              shape.height, static_cast<double>(index.bytes()) / index.vertices());
+  {
+    double d = 0, a = 0;
+    std::vector<double> s(index.vertices());
+    for (Vertex r = index.vertices(); r--;) {
+      s[r] = shape.first_arc[r + 1] - shape.first_arc[r] +
+             (shape.parent[r] == kNoVertex ? 0 : s[shape.parent[r]]);
+      a += s[r];
+      d += shape.depth[r];
+    }
+    std::printf("TEMP depth %.0f arcs %.0f steps %zu\n", d / index.vertices(), a / index.vertices(),
+                std::visit([](auto& m) { return m.depths.size(); }, index.detail().metric.held));
+    if (getenv("SAVE")) save_index({index.graph().graph(), index.order()}, getenv("SAVE"));
+  }
 }
 
 void run_route_benchmark(const std::string& path, const std::set<std::string>& words) {
   const std::pair<std::string, void (RouteBench::*)()> cases[] = {
       {"weights", &RouteBench::weights}, {"pair", &RouteBench::pair},   {"route", &RouteBench::route},
       {"table", &RouteBench::table},     {"pairs", &RouteBench::pairs}, {"trees", &RouteBench::trees}};
-  const bool all_cases = std::ranges::none_of(cases, [&](const auto& each) { return words.contains(each.first); });
+  const bool all_cases =
+      std::ranges::none_of(cases, [&](const auto& each) { return words.contains(each.first); });
   const bool all_backends = !words.contains("cpu") && !words.contains("gpu");
-  IndexFile file = path.ends_with(".bfi") ? load_index(path) : IndexFile{with_some_weights(load_graph(path).graph), {}};
+  IndexFile file =
+      path.ends_with(".bfi") ? load_index(path) : IndexFile{with_some_weights(load_graph(path).graph), {}};
   for (const auto& [name, backend] : {std::pair{"cpu", Backend::kCpu}, {"gpu", Backend::kGpu}}) {
     if (all_backends ? backend == Backend::kGpu && !gpu_available() : !words.contains(name)) continue;
     const PreparedGraph graph(file.graph, {.backend = backend});

@@ -16,8 +16,8 @@ namespace {
 constexpr std::uint64_t kMostIndexedArcs = (std::uint64_t{1} << 30) - 1;
 
 [[noreturn]] void refuse_graph(const std::string& sign) {
-  throw InputError("the graph has no small separators, as a road map has, so an index would not pay: " + sign +
-                   "; search it plainly, without an index");
+  throw InputError("the graph has no small separators, as a road map has, so an index would not pay: " +
+                   sign + "; search it plainly, without an index");
 }
 
 /// Grows connected regions around random vertices, and says whether more than `most` pairs of them touch.

@@ -24,7 +24,11 @@ class Climb {
  public:
   /// `labels` has room for the hierarchy's height.
   Climb(const HierarchyView& hierarchy, const Steps<Length>& steps, Vertex start, Length* labels)
-      : rank(start), depth(hierarchy.depth[start]), parent_(hierarchy.parent), steps_(steps), labels_(labels) {
+      : rank(start),
+        depth(hierarchy.depth[start]),
+        parent_(hierarchy.parent),
+        steps_(steps),
+        labels_(labels) {
     std::fill_n(labels, depth, kNoPath<Length>);
     labels[depth] = 0;
   }
@@ -58,8 +62,8 @@ struct Meeting {
 
 /// The shortest path between two ranks. `ahead` and `behind` get the labels of the searches from each.
 template <class Length>
-Meeting<Length> meet(const HierarchyView& hierarchy, const MetricOf<Length>& metric, Vertex source, Vertex target,
-                     Length* ahead, Length* behind) {
+Meeting<Length> meet(const HierarchyView& hierarchy, const MetricOf<Length>& metric, Vertex source,
+                     Vertex target, Length* ahead, Length* behind) {
   Climb<Length> up(hierarchy, metric.steps(false), source, ahead);
   Climb<Length> down(hierarchy, metric.steps(true), target, behind);
   while (up.rank != down.rank) up.rank < down.rank ? up.advance() : down.advance();

@@ -9,6 +9,10 @@
 #include <algorithm>
 #include <array>
 
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed"  // a sanitizer's checks leave a loop without vectors
+#endif
+
 namespace brushfire::detail::hierarchy {
 namespace {
 
@@ -57,12 +61,14 @@ BRUSHFIRE_WIDEST_VECTORS void descend(const Course<Length>& shared,
 template <class Length>
 class CpuSweeper final : public Sweeper<Length> {
  public:
-  CpuSweeper(cpu::HostExecutor& executor, const Course<Length>& course, std::size_t sources, std::uint64_t most_bytes)
+  CpuSweeper(cpu::HostExecutor& executor, const Course<Length>& course, std::size_t sources,
+             std::uint64_t most_bytes)
       : executor_(executor), course_(course) {
     const std::uint64_t pack_bytes = course.results * sizeof(Pack<Length>);
     const std::uint64_t wanted = threads() * std::clamp<std::uint64_t>(kCachedBytes / pack_bytes, 1, 16);
     const std::uint64_t fitting = std::min(most_bytes, machine_bytes() / 4) / pack_bytes;
-    const std::uint64_t packs = std::clamp<std::uint64_t>(std::min(wanted, fitting), 1, ceil_div(sources, kLanes));
+    const std::uint64_t packs =
+        std::clamp<std::uint64_t>(std::min(wanted, fitting), 1, ceil_div(sources, kLanes));
     results_ = Array<Pack<Length>>(packs * course.results);
     scratch_ = Array<Pack<Length>>(packs * 2 * course.height);
     this->capacity = static_cast<std::uint32_t>(packs * kLanes);
@@ -100,7 +106,8 @@ class CpuSweeper final : public Sweeper<Length> {
     std::array<std::pair<Vertex, std::uint32_t>, kLanes> starts;
     for (std::uint32_t lane = 0; lane < sources.size(); ++lane) {
       starts[lane] = {course_.hierarchy.rank_of[sources[lane]], lane};
-      Climb<Length> climb(course_.hierarchy, course_.climbs, starts[lane].first, climbed + lane * course_.height);
+      Climb<Length> climb(course_.hierarchy, course_.climbs, starts[lane].first,
+                          climbed + lane * course_.height);
       while (climb.rank != kNoVertex) climb.advance();
     }
     const std::span used = std::span(starts).first(sources.size());
@@ -110,14 +117,17 @@ class CpuSweeper final : public Sweeper<Length> {
 
   /// Writes the pack's rows between `first` and `end`.
   template <class AnyStore>
-  void turn_tile(std::uint64_t pack, std::uint64_t tile, std::uint64_t first, std::uint64_t end, const AnyStore store) const {
+  void turn_tile(std::uint64_t pack, std::uint64_t tile, std::uint64_t first, std::uint64_t end,
+                 const AnyStore store) const {
     const std::uint64_t width = course_.width;
     const std::uint64_t columns = std::min(kTileColumns, width - tile);
     const Pack<Length>* const results = results_.data() + pack * course_.results;
     std::array<Pack<Length>, kTileColumns> gathered;
     for (std::uint64_t i = 0; i < columns; ++i) gathered[i] = results[course_.result_of_column[tile + i]];
-    for (std::uint64_t row = std::max(first, pack * kLanes); row < std::min(end, (pack + 1) * kLanes); ++row) {
-      for (std::uint64_t i = 0; i < columns; ++i) store((row - first) * width + tile + i, gathered[i].lanes[row % kLanes]);
+    for (std::uint64_t row = std::max(first, pack * kLanes); row < std::min(end, (pack + 1) * kLanes);
+         ++row) {
+      for (std::uint64_t i = 0; i < columns; ++i)
+        store((row - first) * width + tile + i, gathered[i].lanes[row % kLanes]);
     }
   }
 
@@ -143,8 +153,8 @@ void meet_each(cpu::HostExecutor& executor, const Hierarchy& hierarchy, const Me
   const std::uint64_t pairs = ends.size() / 2;
   executor.launch_each(Indices{pairs, pairs * hierarchy.height}, [&](std::uint64_t pair) {
     Length* const labels = labels_of_thread<Length>(hierarchy.height);
-    distances[pair] = meet(view, metric, view.rank_of[ends[2 * pair]], view.rank_of[ends[2 * pair + 1]], labels,
-                           labels + hierarchy.height)
+    distances[pair] = meet(view, metric, view.rank_of[ends[2 * pair]], view.rank_of[ends[2 * pair + 1]],
+                           labels, labels + hierarchy.height)
                           .distance;
   });
 }

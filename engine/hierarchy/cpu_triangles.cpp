@@ -27,7 +27,8 @@ void extend_row(TwoWay<Length>* __restrict row, TwoWay<Length> first, const TwoW
 
 /// Offers `arc` the paths that go up along `row`, and come back down along `back`.
 template <class Length>
-void return_to(TwoWay<Length>& arc, const TwoWay<Length>* row, const TwoWay<Length>* back, std::uint32_t count) {
+void return_to(TwoWay<Length>& arc, const TwoWay<Length>* row, const TwoWay<Length>* back,
+               std::uint32_t count) {
   Length up = arc.up;
   Length down = arc.down;
   for (std::size_t i = 0; i < count; ++i) {
@@ -78,10 +79,11 @@ void relax_above(const Front& front, TwoWay<Length>* arcs) {
 /// Gives the members' arcs their distances, from those of the border's.
 template <class Length>
 void relax_below(const Front& front, const TwoWay<Length>* arcs, TwoWay<Length>* exact) {
-  for (std::uint32_t arc = front.row(0), end = front.row(front.members); arc < end; ++arc) exact[arc] = arcs[arc];
+  for (std::uint32_t arc = front.row(0), end = front.row(front.members); arc < end; ++arc)
+    exact[arc] = arcs[arc];
   // `onward` are the distances from `via` to `count` of the front, which start `skipped` after it.
-  const auto pass = [&](std::uint32_t member, std::uint32_t via, const TwoWay<Length>* onward, std::uint32_t skipped,
-                        std::uint32_t count) {
+  const auto pass = [&](std::uint32_t member, std::uint32_t via, const TwoWay<Length>* onward,
+                        std::uint32_t skipped, std::uint32_t count) {
     const std::uint32_t arc = front.arc(member, via);
     extend_row(exact + arc + 1 + skipped, arcs[arc], onward, count);
     return_to(exact[arc], arcs + arc + 1 + skipped, onward, count);
@@ -105,7 +107,8 @@ void relax_below(const Front& front, const TwoWay<Length>* arcs, TwoWay<Length>*
       const std::uint32_t part = std::min(kGathered, count - done);
       std::array<TwoWay<Length>, kGathered> onward;
       for (std::uint32_t i = 0; i < part; ++i) onward[i] = row[slots[done + i]];
-      for (std::uint32_t member = 0; member < front.members; ++member) pass(member, via, onward.data(), done, part);
+      for (std::uint32_t member = 0; member < front.members; ++member)
+        pass(member, via, onward.data(), done, part);
     }
   }
   for (std::uint32_t via = front.members - 1; via > 0; --via) {
@@ -118,9 +121,9 @@ enum class Pass { kUpAlone, kUpShared, kDown };
 
 /// The chains from `begin` to `end`, which are places in `listed` unless that is null.
 template <class Length>
-BRUSHFIRE_WIDEST_VECTORS void relax_chains(const HierarchyView& shared, Pass pass, const std::uint32_t* listed,
-                                           std::uint32_t begin, std::uint32_t end, TwoWay<Length>* arcs,
-                                           TwoWay<Length>* exact) {
+BRUSHFIRE_WIDEST_VECTORS void relax_chains(const HierarchyView& shared, Pass pass,
+                                           const std::uint32_t* listed, std::uint32_t begin,
+                                           std::uint32_t end, TwoWay<Length>* arcs, TwoWay<Length>* exact) {
   const HierarchyView hierarchy = shared;
   for (std::uint32_t i = 0; i < end - begin; ++i) {
     const std::uint32_t place = pass == Pass::kDown ? end - 1 - i : begin + i;
@@ -156,7 +159,8 @@ void relax_triangles(cpu::HostExecutor& executor, const Hierarchy& hierarchy, Tw
     const std::uint32_t tasks = wide + (level.end - level.middling + kSmallChains - 1) / kSmallChains;
     executor.launch_each(Indices{tasks, tasks > 1 ? cpu::kSerialWork * tasks : 0}, [&](std::uint64_t index) {
       const auto task = static_cast<std::uint32_t>(index);
-      const std::uint32_t begin = task < wide ? level.begin + task : level.middling + (task - wide) * kSmallChains;
+      const std::uint32_t begin =
+          task < wide ? level.begin + task : level.middling + (task - wide) * kSmallChains;
       const std::uint32_t end = std::min(begin + (task < wide ? 1 : kSmallChains), level.end);
       relax_chains(view, pass, view.by_level, begin, end, arcs, exact);
     });
@@ -165,8 +169,10 @@ void relax_triangles(cpu::HostExecutor& executor, const Hierarchy& hierarchy, Tw
   for (std::size_t level = hierarchy.levels.size(); level-- > 0;) run(Pass::kDown, hierarchy.levels[level]);
 }
 
-template void relax_triangles(cpu::HostExecutor&, const Hierarchy&, TwoWay<std::uint32_t>*, TwoWay<std::uint32_t>*);
-template void relax_triangles(cpu::HostExecutor&, const Hierarchy&, TwoWay<std::uint64_t>*, TwoWay<std::uint64_t>*);
+template void relax_triangles(cpu::HostExecutor&, const Hierarchy&, TwoWay<std::uint32_t>*,
+                              TwoWay<std::uint32_t>*);
+template void relax_triangles(cpu::HostExecutor&, const Hierarchy&, TwoWay<std::uint64_t>*,
+                              TwoWay<std::uint64_t>*);
 template void relax_triangles(cpu::HostExecutor&, const Hierarchy&, TwoWay<double>*, TwoWay<double>*);
 
 }  // namespace brushfire::detail::hierarchy

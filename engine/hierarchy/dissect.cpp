@@ -72,9 +72,11 @@ class Dissection {
     while (!parts_.empty()) {
       progress(total - std::min(total, work_left()), total);
       std::vector<Part> parts = std::exchange(parts_, {});
-      std::ranges::sort(parts, {}, [](const Part& part) { return std::pair(~part.vertices.size(), part.first); });
+      std::ranges::sort(parts, {},
+                        [](const Part& part) { return std::pair(~part.vertices.size(), part.first); });
       choose_separators(parts);
-      share_tasks(parts.size(), order_.size(), [&](std::size_t index) { divide(std::exchange(parts[index], {})); });
+      share_tasks(parts.size(), order_.size(),
+                  [&](std::size_t index) { divide(std::exchange(parts[index], {})); });
     }
   }
 
@@ -82,7 +84,8 @@ class Dissection {
   /// Each vertex counts once for each cut that it has yet to see.
   [[nodiscard]] std::size_t work_left() const {
     std::size_t work = 0;
-    for (const Part& part : parts_) work += part.vertices.size() * std::bit_width(part.vertices.size() / kLeafVertices);
+    for (const Part& part : parts_)
+      work += part.vertices.size() * std::bit_width(part.vertices.size() / kLeafVertices);
     return work;
   }
 

@@ -39,7 +39,8 @@ struct Store {
 template <class Length, class Use>
 void with_store(const Entries& entries, Length longest, const Use& use) {
   using Key = std::conditional_t<sizeof(Length) == 4, std::uint32_t, std::uint64_t>;
-  if (entries.kind == Entries::Kind::kKeys) return use(Store<Length, Key>{static_cast<Key*>(entries.data), longest});
+  if (entries.kind == Entries::Kind::kKeys)
+    return use(Store<Length, Key>{static_cast<Key*>(entries.data), longest});
   if constexpr (std::is_integral_v<Length>) {
     if (entries.kind == Entries::Kind::kIntegers)
       return use(Store<Length, std::int64_t>{static_cast<std::int64_t*>(entries.data), longest});

@@ -61,8 +61,9 @@ struct Descend {
       Bundle<Length> best;
 #pragma unroll
       for (unsigned i = 0; i < kSize; ++i) {
-        best.labels[i] = stop.is_above(start[i]) ? climbed[std::uint64_t{first + i} * course.height + stop.depth]
-                                                 : kNoPath<Length>;
+        best.labels[i] = stop.is_above(start[i])
+                             ? climbed[std::uint64_t{first + i} * course.height + stop.depth]
+                             : kNoPath<Length>;
       }
       // The last hop is repeated to fill a round, which lets all its loads start together.
       for (std::uint32_t next = begin; next < end; next += kInFlight) {
@@ -75,7 +76,8 @@ struct Descend {
 #pragma unroll
         for (unsigned k = 0; k < kInFlight; ++k) {
 #pragma unroll
-          for (unsigned i = 0; i < kSize; ++i) best.labels[i] = relaxed(best.labels[i], above[k].labels[i], hops[k].length);
+          for (unsigned i = 0; i < kSize; ++i)
+            best.labels[i] = relaxed(best.labels[i], above[k].labels[i], hops[k].length);
         }
       }
       own[std::uint64_t{place} * bundles] = best;
@@ -91,8 +93,8 @@ constexpr unsigned kTileColumns = 64;
 /// A block turns a tile in shared memory, so that its loads and its stores both coalesce.
 template <class Length, class AnyStore>
 __global__ void __launch_bounds__(kTileWarps* kLanes)
-    turn_tiles(const Length* labels, std::uint32_t stride, const std::uint32_t* result_of_column, std::uint32_t rows,
-               std::uint64_t width, AnyStore store) {
+    turn_tiles(const Length* labels, std::uint32_t stride, const std::uint32_t* result_of_column,
+               std::uint32_t rows, std::uint64_t width, AnyStore store) {
   __shared__ Length tile[kTileColumns][kTileRows + 1];
   const unsigned tiles_down = (rows + kTileRows - 1) / kTileRows;
   const unsigned top = blockIdx.x % tiles_down * kTileRows;
@@ -102,14 +104,16 @@ __global__ void __launch_bounds__(kTileWarps* kLanes)
     const unsigned column = (cell + threadIdx.x) / kTileRows;
     const unsigned row = (cell + threadIdx.x) % kTileRows;
     if (left + column < width && top + row < rows)
-      tile[column][row] = __ldg(labels + std::uint64_t{__ldg(result_of_column + left + column)} * stride + top + row);
+      tile[column][row] =
+          __ldg(labels + std::uint64_t{__ldg(result_of_column + left + column)} * stride + top + row);
   }
   __syncthreads();
 #pragma unroll
   for (unsigned cell = 0; cell < kTileRows * kTileColumns; cell += kTileWarps * kLanes) {
     const unsigned row = (cell + threadIdx.x) / kTileColumns;
     const unsigned column = (cell + threadIdx.x) % kTileColumns;
-    if (left + column < width && top + row < rows) store((top + row) * width + left + column, tile[column][row]);
+    if (left + column < width && top + row < rows)
+      store((top + row) * width + left + column, tile[column][row]);
   }
 }
 
@@ -129,11 +133,13 @@ class GpuSweeper final : public Sweeper<Length> {
 
     // Sweeps of equal size, which fill whole warps where there are so many sources.
     constexpr std::uint64_t kOfWarp = kLanes * kSize;
-    const std::uint64_t most_bytes = getenv("MIB") ? std::uint64_t(atoi(getenv("MIB"))) << 20 : index.most_bytes;
+    const std::uint64_t most_bytes =
+        getenv("MIB") ? std::uint64_t(atoi(getenv("MIB"))) << 20 : index.most_bytes;
     const std::uint64_t fitting = most_bytes / (sizeof(Length) * (course.count + course.height) * kOfWarp);
     const std::uint64_t warps = ceil_div(sources, kOfWarp);
     const std::uint64_t sweeps = ceil_div(warps, std::max<std::uint64_t>(fitting, 1));
-    for (std::uint64_t size = std::min(ceil_div(warps, sweeps) * kOfWarp, sources); !reserve(size);) size /= 2;
+    for (std::uint64_t size = std::min(ceil_div(warps, sweeps) * kOfWarp, sources); !reserve(size);)
+      size /= 2;
   }
 
   void sweep(std::span<const Vertex> sources) override {
@@ -144,19 +150,20 @@ class GpuSweeper final : public Sweeper<Length> {
     std::size_t begin = 0;
     for (const std::size_t end : wave_ends_) {
       executor_.launch_each(Indices{(end - begin) * bundles_},
-                            Descend<Length>{course_, stretches_.data() + begin, searches, bundles_, starts_.data(),
-                                            climbed_.data(), labels_.data()});
+                            Descend<Length>{course_, stretches_.data() + begin, searches, bundles_,
+                                            starts_.data(), climbed_.data(), labels_.data()});
       begin = end;
     }
   }
 
   void lay_out(std::uint32_t first, std::uint32_t rows, const Entries& to, Length longest) override {
     const gpu::DeviceScope scope(executor_.device());
-    const auto tiles = static_cast<unsigned>(ceil_div(rows, kTileRows) * ceil_div(course_.width, kTileColumns));
+    const auto tiles =
+        static_cast<unsigned>(ceil_div(rows, kTileRows) * ceil_div(course_.width, kTileColumns));
     with_store(to, longest, [&]<class AnyStore>(const AnyStore& store) {
       gpu::launch(turn_tiles<Length, AnyStore>, {tiles, kTileWarps * kLanes}, executor_.stream(),
-                  reinterpret_cast<const Length*>(labels_.data()) + first, bundles_ * kSize, course_.result_of_column,
-                  rows, course_.width, store);
+                  reinterpret_cast<const Length*>(labels_.data()) + first, bundles_ * kSize,
+                  course_.result_of_column, rows, course_.width, store);
     });
   }
 
@@ -246,8 +253,8 @@ template <class Length>
 void meet_each(gpu::DeviceExecutor& executor, const Hierarchy& hierarchy, const MetricOf<Length>& metric,
                std::span<const Vertex> ends, Length* distances) {
   launch_climbs<Length>(executor, ends.size() / 2, 2 * hierarchy.height,
-                        MeetPair<Length>{hierarchy.view(), hierarchy.height, metric.steps(false), metric.steps(true),
-                                         ends.data(), distances});
+                        MeetPair<Length>{hierarchy.view(), hierarchy.height, metric.steps(false),
+                                         metric.steps(true), ends.data(), distances});
 }
 
 BRUSHFIRE_HIERARCHY_QUERIES(gpu::DeviceExecutor, std::uint32_t);

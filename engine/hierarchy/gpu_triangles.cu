@@ -99,7 +99,8 @@ struct RelaxBelow {
           back = {shorter(back.up, __shfl_xor_sync(gpu::kAllLanes, back.up, step)),
                   shorter(back.down, __shfl_xor_sync(gpu::kAllLanes, back.down, step))};
         }
-        if (crew.column == 0) exact[arc] = {shorter(exact[arc].up, back.up), shorter(exact[arc].down, back.down)};
+        if (crew.column == 0)
+          exact[arc] = {shorter(exact[arc].up, back.up), shorter(exact[arc].down, back.down)};
       }
       crew.meet();
     }
@@ -120,9 +121,12 @@ struct LevelBlocks {
 };
 
 template <class Relax>
-__global__ void __launch_bounds__(kChainThreads) relax_level(HierarchyView hierarchy, LevelBlocks blocks, Relax relax) {
+__global__ void __launch_bounds__(kChainThreads)
+    relax_level(HierarchyView hierarchy, LevelBlocks blocks, Relax relax) {
   const Level& level = blocks.level;
-  const auto front_at = [&](unsigned place) { return Front(hierarchy, hierarchy.chains[hierarchy.by_level[place]]); };
+  const auto front_at = [&](unsigned place) {
+    return Front(hierarchy, hierarchy.chains[hierarchy.by_level[place]]);
+  };
   if (blockIdx.x < blocks.wide) return relax(Crew<kChainWarps, kLanes>{}, front_at(level.begin + blockIdx.x));
   if (const unsigned block = blockIdx.x - blocks.wide; block < blocks.middling) {
     const unsigned place = level.middling + block * kChainWarps + gpu::warp_in_block();
@@ -141,16 +145,18 @@ void relax_triangles(gpu::DeviceExecutor& executor, const Hierarchy& hierarchy, 
   const gpu::DeviceScope scope(executor.device());
   const auto run = [&]<class Relax>(const Level& level, const Relax& relax) {
     const LevelBlocks blocks(level);
-    gpu::launch(relax_level<Relax>, {blocks.wide + blocks.middling + blocks.narrow, kChainThreads}, executor.stream(),
-                hierarchy.view(), blocks, relax);
+    gpu::launch(relax_level<Relax>, {blocks.wide + blocks.middling + blocks.narrow, kChainThreads},
+                executor.stream(), hierarchy.view(), blocks, relax);
   };
   for (const Level& level : hierarchy.levels) run(level, RelaxAbove<Length>{arcs});
   for (std::size_t level = hierarchy.levels.size(); level-- > 0;)
     run(hierarchy.levels[level], RelaxBelow<Length>{arcs, exact});
 }
 
-template void relax_triangles(gpu::DeviceExecutor&, const Hierarchy&, TwoWay<std::uint32_t>*, TwoWay<std::uint32_t>*);
-template void relax_triangles(gpu::DeviceExecutor&, const Hierarchy&, TwoWay<std::uint64_t>*, TwoWay<std::uint64_t>*);
+template void relax_triangles(gpu::DeviceExecutor&, const Hierarchy&, TwoWay<std::uint32_t>*,
+                              TwoWay<std::uint32_t>*);
+template void relax_triangles(gpu::DeviceExecutor&, const Hierarchy&, TwoWay<std::uint64_t>*,
+                              TwoWay<std::uint64_t>*);
 template void relax_triangles(gpu::DeviceExecutor&, const Hierarchy&, TwoWay<double>*, TwoWay<double>*);
 
 }  // namespace brushfire::detail::hierarchy

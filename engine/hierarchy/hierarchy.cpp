@@ -25,11 +25,13 @@ struct Tree {
 
 std::vector<Vertex> invert(std::span<const Vertex> order, Vertex vertices) {
   if (order.size() != vertices)
-    throw InputError("the order has " + std::to_string(order.size()) + " vertices, and the graph " + std::to_string(vertices));
+    throw InputError("the order has " + std::to_string(order.size()) + " vertices, and the graph " +
+                     std::to_string(vertices));
   std::vector<Vertex> rank_of(vertices, kNoVertex);
   for (Vertex rank = 0; rank < vertices; ++rank) {
     if (order[rank] >= vertices || std::exchange(rank_of[order[rank]], rank) != kNoVertex)
-      throw InputError("the order lists " + std::to_string(order[rank]) + ", which is no vertex or came before");
+      throw InputError("the order lists " + std::to_string(order[rank]) +
+                       ", which is no vertex or came before");
   }
   return rank_of;
 }
@@ -42,7 +44,8 @@ void for_each_contracted_arc(const Skeleton& graph, Tree& tree, const Visit& vis
   tree.parent.assign(graph.vertices(), kNoVertex);
   for (Vertex higher = 0; higher < graph.vertices(); ++higher) {
     for (const Vertex neighbour : graph.row(tree.order[higher])) {
-      for (Vertex lower = tree.rank_of[neighbour]; lower < higher && joined_to[lower] != higher; lower = tree.parent[lower]) {
+      for (Vertex lower = tree.rank_of[neighbour]; lower < higher && joined_to[lower] != higher;
+           lower = tree.parent[lower]) {
         joined_to[lower] = higher;
         if (tree.parent[lower] == kNoVertex) tree.parent[lower] = higher;
         visit(lower, higher);
@@ -61,9 +64,11 @@ Tree in_postorder(const Tree& tree) {
     const Vertex parent = tree.parent[rank];
     if (parent == kNoVertex) continue;
     size[parent] += size[rank];
-    if (last_child[parent] == kNoVertex || tree.degree[rank] >= tree.degree[last_child[parent]]) last_child[parent] = rank;
+    if (last_child[parent] == kNoVertex || tree.degree[rank] >= tree.degree[last_child[parent]])
+      last_child[parent] = rank;
   }
-  Tree sorted{std::vector<Vertex>(vertices), std::vector<Vertex>(vertices), {}, std::vector<std::uint32_t>(vertices)};
+  Tree sorted{
+      std::vector<Vertex>(vertices), std::vector<Vertex>(vertices), {}, std::vector<std::uint32_t>(vertices)};
   std::vector<Vertex> free_end(vertices);  // of the ranks that are left for a vertex's other children
   auto free_for_roots = static_cast<Vertex>(vertices);
   for (auto rank = static_cast<Vertex>(vertices); rank-- > 0;) {
@@ -107,7 +112,8 @@ void add_tree(const Tree& tree, Hierarchy& hierarchy) {
   const Array<Vertex> lowest(tree.order.size());
   std::iota(lowest.begin(), lowest.end(), 0);
   for (Vertex rank = 0; rank < hierarchy.vertices(); ++rank) {
-    if (const Vertex parent = tree.parent[rank]; parent != kNoVertex) lowest[parent] = std::min(lowest[parent], lowest[rank]);
+    if (const Vertex parent = tree.parent[rank]; parent != kNoVertex)
+      lowest[parent] = std::min(lowest[parent], lowest[rank]);
   }
   hierarchy.depth = depth;
   hierarchy.lowest = lowest;
@@ -137,7 +143,9 @@ void add_levels(const Tree& tree, Hierarchy& hierarchy) {
   constexpr std::size_t kWidths = 3;
   const auto group_of = [&](const Chain& chain) {
     const std::uint32_t row = tree.degree[chain.first];
-    return kWidths * hierarchy.level[chain.first] + (row > Level::kWideRow ? 0 : row > Level::kNarrowRow ? 1 : 2);
+    return kWidths * hierarchy.level[chain.first] + (row > Level::kWideRow     ? 0
+                                                     : row > Level::kNarrowRow ? 1
+                                                                               : 2);
   };
   const std::size_t levels = hierarchy.level.empty() ? 0 : std::ranges::max(hierarchy.level) + 1;
   std::vector<std::uint32_t> starts(kWidths * levels + 1);
@@ -146,14 +154,16 @@ void add_levels(const Tree& tree, Hierarchy& hierarchy) {
   for (std::size_t group = 0; group + 1 < starts.size(); group += kWidths)
     hierarchy.levels.push_back({starts[group], starts[group + 1], starts[group + 2], starts[group + 3]});
   const Array<std::uint32_t> by_level(hierarchy.chains.size());
-  for (std::uint32_t chain = 0; chain < by_level.size(); ++chain) by_level[starts[group_of(hierarchy.chains[chain])]++] = chain;
+  for (std::uint32_t chain = 0; chain < by_level.size(); ++chain)
+    by_level[starts[group_of(hierarchy.chains[chain])]++] = chain;
   hierarchy.by_level = by_level;
 }
 
 void add_slots(std::uint64_t count, Hierarchy& hierarchy) {
   const Array<std::uint16_t> slots(count);
   const auto row_of = [&](Vertex rank) {
-    return std::span(hierarchy.heads.data() + hierarchy.first_arc[rank], hierarchy.heads.data() + hierarchy.first_arc[rank + 1]);
+    return std::span(hierarchy.heads.data() + hierarchy.first_arc[rank],
+                     hierarchy.heads.data() + hierarchy.first_arc[rank + 1]);
   };
 #pragma omp parallel for schedule(dynamic, 256) num_threads(cpu::threads_for(count))
   for (std::size_t index = 0; index < hierarchy.chains.size(); ++index) {
@@ -179,7 +189,9 @@ void add_edges(const EdgeList& edges, Hierarchy& hierarchy) {
   for (std::size_t edge = 0; edge < arc_of_edge.size(); ++edge) {
     const Vertex from = view.rank_of[edges.from[edge]];
     const Vertex to = view.rank_of[edges.to[edge]];
-    arc_of_edge[edge] = from == to ? kLoop : from < to ? 2 * find_arc(view, from, to) : 2 * find_arc(view, to, from) + 1;
+    arc_of_edge[edge] = from == to  ? kLoop
+                        : from < to ? 2 * find_arc(view, from, to)
+                                    : 2 * find_arc(view, to, from) + 1;
   }
   hierarchy.arc_of_edge = arc_of_edge;
 }
@@ -189,13 +201,18 @@ void add_edges(const EdgeList& edges, Hierarchy& hierarchy) {
 std::uint32_t find_arc(const HierarchyView& hierarchy, Vertex lower, Vertex higher) {
   const Vertex* const heads = hierarchy.heads;
   return static_cast<std::uint32_t>(
-      std::lower_bound(heads + hierarchy.first_arc[lower], heads + hierarchy.first_arc[lower + 1], higher) - heads);
+      std::lower_bound(heads + hierarchy.first_arc[lower], heads + hierarchy.first_arc[lower + 1], higher) -
+      heads);
 }
 
-Hierarchy contract(const Skeleton& graph, std::span<const Vertex> order, const EdgeList& edges, bool directed) {
+Hierarchy contract(const Skeleton& graph, std::span<const Vertex> order, const EdgeList& edges,
+                   bool directed) {
   Hierarchy hierarchy{};
   hierarchy.directed = directed;
-  Tree tree{{order.begin(), order.end()}, invert(order, graph.vertices()), {}, std::vector<std::uint32_t>(order.size())};
+  Tree tree{{order.begin(), order.end()},
+            invert(order, graph.vertices()),
+            {},
+            std::vector<std::uint32_t>(order.size())};
   const Budget budget(graph.vertices());
   std::uint64_t arcs = 0;
   for_each_contracted_arc(graph, tree, [&](Vertex lower, Vertex /*higher*/) {
@@ -219,7 +236,8 @@ Hierarchy contract(const Skeleton& graph, std::span<const Vertex> order, const E
 
 Hierarchy Hierarchy::on(const Executor& executor) const {
   Hierarchy placed = *this;
-  static_cast<HierarchyColumns<Owned>&>(placed) = map<Owned>([&](const auto& column) { return executor.to_backend(column); });
+  static_cast<HierarchyColumns<Owned>&>(placed) =
+      map<Owned>([&](const auto& column) { return executor.to_backend(column); });
   return placed;
 }
 

@@ -53,8 +53,9 @@ struct HierarchyColumns {
 
   template <template <class> class To, class Change>
   [[nodiscard]] HierarchyColumns<To> map(const Change& change) const {
-    return {change(rank_of),   change(parent), change(lowest), change(depth),    change(level), change(first_arc),
-            change(heads),     change(chains), change(by_level), change(slots), change(arc_of_edge)};
+    return {change(rank_of),  change(parent),    change(lowest),     change(depth),
+            change(level),    change(first_arc), change(heads),      change(chains),
+            change(by_level), change(slots),     change(arc_of_edge)};
   }
 };
 
@@ -82,7 +83,8 @@ struct Hierarchy : HierarchyColumns<Owned> {
 
 /// Contracts the vertices in this order, or in one that gives the same arcs. Throws InputError if it is no
 /// permutation, or if the result would break the budget.
-Hierarchy contract(const Skeleton& graph, std::span<const Vertex> order, const EdgeList& edges, bool directed);
+Hierarchy contract(const Skeleton& graph, std::span<const Vertex> order, const EdgeList& edges,
+                   bool directed);
 
 /// The arc between two ranks, which must exist.
 std::uint32_t find_arc(const HierarchyView& hierarchy, Vertex lower, Vertex higher);
@@ -106,7 +108,9 @@ class Front {
     return row(member) + (higher - member - 1);
   }
   /// The first arc of one of the border. `slots` counts on from there, for each that follows it in the front.
-  [[nodiscard]] BRUSHFIRE_HD std::uint32_t border_row(std::uint32_t lower) const { return rows_[heads_[lower - 1]]; }
+  [[nodiscard]] BRUSHFIRE_HD std::uint32_t border_row(std::uint32_t lower) const {
+    return rows_[heads_[lower - 1]];
+  }
   [[nodiscard]] BRUSHFIRE_HD const std::uint16_t* slots(std::uint32_t lower) const {
     return slots_ + pairs_before(lower - members, size - members);
   }

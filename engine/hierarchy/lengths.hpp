@@ -52,7 +52,8 @@ struct alignas(2 * sizeof(Length)) TwoWay {
 
   BRUSHFIRE_HD static TwoWay none() { return {kNoPath<Length>, kNoPath<Length>}; }
   [[nodiscard]] BRUSHFIRE_HD TwoWay turned() const { return {down, up}; }
-  /// With the paths from a to b and back, which pass m. `first` runs up from a to m, and `second` from m to b.
+  /// With the paths from a to b and back, which pass m. `first` runs up from a to m, and `second` from m to
+  /// b.
   [[nodiscard]] BRUSHFIRE_HD TwoWay or_via(TwoWay first, TwoWay second) const {
     return {relaxed(up, first.up, second.up), relaxed(down, first.down, second.down)};
   }

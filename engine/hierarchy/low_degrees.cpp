@@ -18,7 +18,8 @@ Skeleton bypass(const Skeleton& graph, const std::vector<Vertex>& numbers) {
   for (Vertex vertex = 0; vertex < graph.vertices(); ++vertex) {
     if (numbers[vertex] == kNoVertex) continue;
     for (Vertex next : graph.row(vertex)) {
-      if (numbers[next] == kNoVertex) next = graph.row(next)[0] != vertex ? graph.row(next)[0] : graph.row(next).back();
+      if (numbers[next] == kNoVertex)
+        next = graph.row(next)[0] != vertex ? graph.row(next)[0] : graph.row(next).back();
       if (next != vertex) rest.neighbours.push_back(numbers[next]);
     }
     rest.end_row_without_repeats();
@@ -55,7 +56,8 @@ std::vector<Vertex> peel(Skeleton& graph, std::vector<Vertex>& order) {
 void order_by_degree(const Skeleton& graph, std::span<Vertex> part) {
   constexpr std::size_t kBits = 64;
   std::vector<Vertex> known(part.begin(), part.end());
-  for (const Vertex vertex : part) known.insert(known.end(), graph.row(vertex).begin(), graph.row(vertex).end());
+  for (const Vertex vertex : part)
+    known.insert(known.end(), graph.row(vertex).begin(), graph.row(vertex).end());
   std::ranges::sort(known);
   known.erase(std::unique(known.begin(), known.end()), known.end());
   const auto place_of = [&](Vertex vertex) {

@@ -22,7 +22,8 @@ struct WeightFacts {
 
 struct JoinFacts {
   BRUSHFIRE_HD WeightFacts operator()(const WeightFacts& a, const WeightFacts& b) const {
-    return {shorter(a.first_bad, b.first_bad), a.heaviest < b.heaviest ? b.heaviest : a.heaviest, a.whole && b.whole};
+    return {shorter(a.first_bad, b.first_bad), a.heaviest < b.heaviest ? b.heaviest : a.heaviest,
+            a.whole && b.whole};
   }
 };
 
@@ -52,12 +53,14 @@ WeightFacts survey(Executor& executor, const Weights& weights, Vertex vertices) 
   const WeightFacts facts =
       fold(executor, Indices{edges, edges / 16}, NoteFacts{column}, Folding<WeightFacts, JoinFacts>{});
   if (facts.first_bad < edges) {
-    throw InputError("the weight of edge " + std::to_string(facts.first_bad) +
-                     " is negative or NaN, and an index takes neither; search the graph plainly, without an index");
+    throw InputError(
+        "the weight of edge " + std::to_string(facts.first_bad) +
+        " is negative or NaN, and an index takes neither; search the graph plainly, without an index");
   }
   if (facts.heaviest * vertices >= std::numeric_limits<double>::max() / 4) {
-    throw InputError("the weights are so large that a distance could pass the largest double: scale them down, "
-                     "and close an edge with infinity");
+    throw InputError(
+        "the weights are so large that a distance could pass the largest double: scale them down, "
+        "and close an edge with infinity");
   }
   return facts;
 }
@@ -74,7 +77,7 @@ struct PlaceWeight {
   const std::uint32_t* arc_of_edge;
   WeightColumn weights;
   bool directed;
-  bool alone;  ///< One thread runs the pass.
+  bool alone;      ///< One thread runs the pass.
   Length* halves;  ///< Of each arc: up, and then down.
 
   [[nodiscard]] BRUSHFIRE_HD Length length_of(std::uint64_t edge) const {
@@ -87,7 +90,9 @@ struct PlaceWeight {
     const std::uint32_t place = arc_of_edge[edge];
     if (place == kLoop) return;
     const Length length = length_of(edge);
-    const auto offer = [&](Length& cell) { alone ? void(cell = shorter(cell, length)) : shorten(&cell, length); };
+    const auto offer = [&](Length& cell) {
+      alone ? void(cell = shorter(cell, length)) : shorten(&cell, length);
+    };
     offer(halves[place]);
     if (!directed) offer(halves[place ^ 1]);
   }
@@ -115,7 +120,8 @@ struct CountSteps : Pruning<Length> {
     std::uint32_t up = 0;
     std::uint32_t down = 0;
     std::uint32_t longest = 0;
-    for (std::uint32_t arc = this->hierarchy.first_arc[rank]; arc < this->hierarchy.first_arc[rank + 1]; ++arc) {
+    for (std::uint32_t arc = this->hierarchy.first_arc[rank]; arc < this->hierarchy.first_arc[rank + 1];
+         ++arc) {
       const TwoWay<Length> lengths = this->arcs[arc];
       const TwoWay<Length> distances = this->exact[arc];
       up += this->keeps(lengths.up, distances.up);
@@ -144,9 +150,10 @@ struct ListSteps : Pruning<Length> {
   }
 
   /// Each arc is written, and the next overwrites it unless it is kept. That saves a branch.
-  BRUSHFIRE_HD void list(std::uint64_t rank, std::uint64_t row, Length TwoWay<Length>::* way) const {
+  BRUSHFIRE_HD void list(std::uint64_t rank, std::uint64_t row, Length TwoWay<Length>::*way) const {
     const std::uint32_t end = this->first_step[row + 1];
-    for (std::uint32_t arc = this->hierarchy.first_arc[rank], step = this->first_step[row]; step < end; ++arc) {
+    for (std::uint32_t arc = this->hierarchy.first_arc[rank], step = this->first_step[row]; step < end;
+         ++arc) {
       const Length length = this->arcs[arc].*way;
       depths[step] = this->hierarchy.depth[this->hierarchy.heads[arc]];
       lengths[step] = length;
@@ -158,13 +165,15 @@ struct ListSteps : Pruning<Length> {
 /// A shortest path takes at most one arc from each level on its way up, and one on its way down.
 bool narrow_is_exact(const Array<std::uint32_t>& room_of_level) {
   std::uint64_t climb = 0;
-  for (const std::uint32_t room : room_of_level) climb += kNoPath<std::uint32_t> - shorter(room, kNoPath<std::uint32_t>);
+  for (const std::uint32_t room : room_of_level)
+    climb += kNoPath<std::uint32_t> - shorter(room, kNoPath<std::uint32_t>);
   return climb < kNarrowLimit;
 }
 
 /// Nothing if the lengths prove too narrow.
 template <class Length>
-std::optional<MetricOf<Length>> customize_in(Executor& executor, const Hierarchy& hierarchy, WeightColumn weights) {
+std::optional<MetricOf<Length>> customize_in(Executor& executor, const Hierarchy& hierarchy,
+                                             WeightColumn weights) {
   const HierarchyView view = hierarchy.view();
   const Vertex vertices = hierarchy.vertices();
   const std::uint64_t count = hierarchy.heads.size();
@@ -179,8 +188,10 @@ std::optional<MetricOf<Length>> customize_in(Executor& executor, const Hierarchy
     const bool alone = executor.on_host() && threads() == 1;
     const std::uint64_t edges = hierarchy.arc_of_edge.size();
     launch_each(executor, Indices{edges, alone ? 0 : edges},
-                PlaceWeight<Length>{view.arc_of_edge, weights, hierarchy.directed, alone, reinterpret_cast<Length*>(arcs.data())});
-    on_backend(executor, [&](auto& backend) { relax_triangles(backend, hierarchy, arcs.data(), exact.data()); });
+                PlaceWeight<Length>{view.arc_of_edge, weights, hierarchy.directed, alone,
+                                    reinterpret_cast<Length*>(arcs.data())});
+    on_backend(executor,
+               [&](auto& backend) { relax_triangles(backend, hierarchy, arcs.data(), exact.data()); });
 
     const Pruning<Length> pruning{view, vertices, arcs.data(), exact.data(), first_step.data()};
     executor.fill(first_step.data(), 0, sizeof(std::uint32_t));
@@ -209,7 +220,8 @@ Metric customize(Executor& executor, const Hierarchy& hierarchy, const Weights& 
   const WeightFacts facts = survey(executor, weights, hierarchy.vertices());
   const bool real = column.type == WeightType::kFloat || column.type == WeightType::kDouble;
   if (facts.whole && facts.heaviest < kNarrowLimit) {
-    if (auto narrow = customize_in<std::uint32_t>(executor, hierarchy, column)) return {std::move(*narrow), real, facts.heaviest};
+    if (auto narrow = customize_in<std::uint32_t>(executor, hierarchy, column))
+      return {std::move(*narrow), real, facts.heaviest};
   }
   if (real) return {customize_in<double>(executor, hierarchy, column).value(), real, facts.heaviest};
   return {customize_in<std::uint64_t>(executor, hierarchy, column).value(), real, facts.heaviest,
@@ -220,8 +232,8 @@ Metric Metric::to_host(const Executor& executor) const {
   Metric copy = *this;
   std::visit(
       [&](auto& metric) {
-        metric = {executor.to_host(metric.arcs), executor.to_host(metric.first_step), executor.to_host(metric.depths),
-                  executor.to_host(metric.lengths)};
+        metric = {executor.to_host(metric.arcs), executor.to_host(metric.first_step),
+                  executor.to_host(metric.depths), executor.to_host(metric.lengths)};
       },
       copy.held);
   return copy;

@@ -5,7 +5,8 @@
 namespace brushfire::detail::hierarchy {
 
 void require_partitioner() {
-  throw ResourceError("this build makes no route index, since it lacks METIS: install libmetis-dev, and build again");
+  throw ResourceError(
+      "this build makes no route index, since it lacks METIS: install libmetis-dev, and build again");
 }
 
 std::vector<Side> find_separator(const Skeleton& /*graph*/, int /*imbalance*/, int /*seed*/) {

@@ -64,7 +64,8 @@ struct PlaceStop {
   BRUSHFIRE_HD void operator()(std::uint64_t index) const {
     const auto stop = static_cast<std::uint32_t>(index);
     const Vertex rank = ranks != nullptr ? ranks[stop] : stop;
-    stops[stop] = {rank, hierarchy.lowest[rank], hierarchy.depth[rank], ranks != nullptr ? results[stop] : stop};
+    stops[stop] = {rank, hierarchy.lowest[rank], hierarchy.depth[rank],
+                   ranks != nullptr ? results[stop] : stop};
     first_hop[stop + 1] = steps.first[rank + 1] - steps.first[rank];
     if (stop_of_rank != nullptr) stop_of_rank[rank] = stop;
   }
@@ -142,17 +143,22 @@ class Sweeps {
   /// The rows go to `sink`, or if that is null to `table`.
   void run(batch::AnySink* sink, const Entries& table) {
     const std::span sources(memory_.upload(searches_.sources), searches_.sources.size());
-    const auto sweeper = on_backend(
-        executor_, [&](auto& backend) { return make_sweeper(backend, index_, selection_, course_, sources.size()); });
+    const auto sweeper = on_backend(executor_, [&](auto& backend) {
+      return make_sweeper(backend, index_, selection_, course_, sources.size());
+    });
     const bool checks = may_overflow(index_, longest_);
     const bool needs_keys = sink != nullptr || checks;
-    const std::uint64_t row_bytes = (sizeof(Length) + (sink != nullptr ? sink->bytes_per_column : 0)) * columns_.width;
+    const std::uint64_t row_bytes =
+        (sizeof(Length) + (sink != nullptr ? sink->bytes_per_column : 0)) * columns_.width;
     const auto slice = static_cast<std::uint32_t>(
-        needs_keys ? std::clamp<std::uint64_t>(kSinkBytes / row_bytes, 1, sweeper->capacity) : sweeper->capacity);
-    const Entries keys{needs_keys ? memory_.allocate<Length>(slice * columns_.width) : nullptr, Entries::Kind::kKeys};
+        needs_keys ? std::clamp<std::uint64_t>(kSinkBytes / row_bytes, 1, sweeper->capacity)
+                   : sweeper->capacity);
+    const Entries keys{needs_keys ? memory_.allocate<Length>(slice * columns_.width) : nullptr,
+                       Entries::Kind::kKeys};
 
     for (std::size_t first = 0; first < sources.size(); first += sweeper->capacity) {
-      const auto count = static_cast<std::uint32_t>(std::min<std::size_t>(sweeper->capacity, sources.size() - first));
+      const auto count =
+          static_cast<std::uint32_t>(std::min<std::size_t>(sweeper->capacity, sources.size() - first));
       sweeper->sweep(sources.subspan(first, count));
       for (std::uint32_t done = 0; done < count; done += slice) {
         const std::uint32_t rows = std::min(slice, count - done);
@@ -177,16 +183,22 @@ class Sweeps {
     const std::uint32_t count = selection_.stops;
     auto* const stops = memory_.allocate<Stop>(count);
     auto* const first_hop = memory_.allocate<std::uint32_t>(count + 1);
-    auto* const stop_of_rank = executor_.on_host() ? nullptr : memory_.allocate<std::uint32_t>(index_.on_host.vertices());
+    auto* const stop_of_rank =
+        executor_.on_host() ? nullptr : memory_.allocate<std::uint32_t>(index_.on_host.vertices());
     executor_.fill(first_hop, 0, sizeof(std::uint32_t));
     launch_each(executor_, Indices{count},
                 PlaceStop<Length>{hierarchy, descents, memory_.upload<Vertex>(selection_.ranks),
-                                  memory_.upload<std::uint32_t>(selection_.result_of_stop), stops, first_hop, stop_of_rank});
+                                  memory_.upload<std::uint32_t>(selection_.result_of_stop), stops, first_hop,
+                                  stop_of_rank});
     executor_.sum_in_place(first_hop, count + 1);
     auto* const hops = memory_.allocate<Hop<Length>>(executor_.read(first_hop + count));
-    launch_each(executor_, Indices{count}, PlaceHops<Length>{hierarchy, descents, stops, first_hop, stop_of_rank, hops});
-    return {hierarchy, index_.on_host.height, climbs, count, stops, first_hop, hops, selection_.results, columns_.width,
-            place_columns(hierarchy.rank_of)};
+    launch_each(executor_, Indices{count},
+                PlaceHops<Length>{hierarchy, descents, stops, first_hop, stop_of_rank, hops});
+    return {hierarchy,      index_.on_host.height,
+            climbs,         count,
+            stops,          first_hop,
+            hops,           selection_.results,
+            columns_.width, place_columns(hierarchy.rank_of)};
   }
 
   const std::uint32_t* place_columns(const Vertex* rank_of) {
@@ -224,7 +236,8 @@ class Sweeps {
 
 void run_sweeps(const Customized& index, bool reversed, const Searches& searches, batch::AnySink* sink,
                 const Entries& table) {
-  std::visit([&](const auto& metric) { Sweeps(index, metric, reversed, searches).run(sink, table); }, index.metric.held);
+  std::visit([&](const auto& metric) { Sweeps(index, metric, reversed, searches).run(sink, table); },
+             index.metric.held);
 }
 
 template <class Length>
@@ -239,7 +252,8 @@ void answer_pairs_in(const Customized& index, const MetricOf<Length>& metric, st
     CallMemory memory(executor);
     const std::span placed(memory.upload(ends.subspan(2 * first, 2 * count)), 2 * count);
     const Array<Length> found(std::span(memory.allocate<Length>(count), count));
-    on_backend(executor, [&](auto& backend) { meet_each(backend, index.placed, metric, placed, found.data()); });
+    on_backend(executor,
+               [&](auto& backend) { meet_each(backend, index.placed, metric, placed, found.data()); });
     if (may_overflow(index, longest)) check_overflow(executor, found.data(), count);
     const Array<Length> lengths = executor.to_host(found);
     with_store(distances, longest, [&](const auto& store) {
@@ -262,9 +276,12 @@ void sweep(const Customized& index, const Searches& searches, const Entries& tab
 
 void answer_pairs(const Customized& index, std::span<const Vertex> ends, const Searches& searches,
                   const Entries& distances) {
-  std::visit([&](const auto& metric) { answer_pairs_in(index, metric, ends, searches, distances); }, index.metric.held);
+  std::visit([&](const auto& metric) { answer_pairs_in(index, metric, ends, searches, distances); },
+             index.metric.held);
 }
 
-void refuse_too_far() { throw InputError("a distance is past 63 bits: scale the weights down, or store them as reals"); }
+void refuse_too_far() {
+  throw InputError("a distance is past 63 bits: scale the weights down, or store them as reals");
+}
 
 }  // namespace brushfire::detail::hierarchy

@@ -13,10 +13,11 @@ namespace brushfire::detail::hierarchy {
 namespace {
 
 template <class Length>
-Meeting<Length> meet_here(const Hierarchy& hierarchy, const MetricOf<Length>& metric, Vertex source, Vertex target) {
+Meeting<Length> meet_here(const Hierarchy& hierarchy, const MetricOf<Length>& metric, Vertex source,
+                          Vertex target) {
   Length* const labels = labels_of_thread<Length>(hierarchy.height);
-  const Meeting<Length> meeting = meet(hierarchy.view(), metric, hierarchy.rank_of[source], hierarchy.rank_of[target],
-                                       labels, labels + hierarchy.height);
+  const Meeting<Length> meeting = meet(hierarchy.view(), metric, hierarchy.rank_of[source],
+                                       hierarchy.rank_of[target], labels, labels + hierarchy.height);
   if constexpr (std::is_same_v<Length, std::uint64_t>) {
     if (meeting.distance == kTooFar) refuse_too_far();
   }
@@ -36,7 +37,8 @@ std::vector<Vertex> retrace(const Hierarchy& hierarchy, const Steps<Length>& ste
       const std::span row(steps.depths + steps.first[rank], steps.depths + steps.first[rank + 1]);
       const auto step = std::ranges::lower_bound(row, depth, std::greater());
       return step != row.end() && *step == depth &&
-             relaxed(kNoPath<Length>, labels[hierarchy.depth[rank]], steps.lengths[&*step - steps.depths]) == labels[depth];
+             relaxed(kNoPath<Length>, labels[hierarchy.depth[rank]], steps.lengths[&*step - steps.depths]) ==
+                 labels[depth];
     };
     end = static_cast<std::size_t>(std::ranges::find_if(below, leads_there) - below.begin());
     path.push_back(below.at(end));
@@ -47,7 +49,8 @@ std::vector<Vertex> retrace(const Hierarchy& hierarchy, const Steps<Length>& ste
 template <class Length>
 class Unpacker {
  public:
-  Unpacker(const Hierarchy& hierarchy, const MetricOf<Length>& metric, const LowerEnds& lower, const Streets& streets)
+  Unpacker(const Hierarchy& hierarchy, const MetricOf<Length>& metric, const LowerEnds& lower,
+           const Streets& streets)
       : hierarchy_(hierarchy), view_(hierarchy.view()), metric_(metric), lower_(lower), streets_(streets) {}
 
   /// `ahead` lists the ranks of a path of arcs, from its end back to its start.
@@ -72,7 +75,8 @@ class Unpacker {
 
  private:
   [[nodiscard]] Length length_of(Vertex from, Vertex to) const {
-    return from < to ? metric_.arcs[find_arc(view_, from, to)].up : metric_.arcs[find_arc(view_, to, from)].down;
+    return from < to ? metric_.arcs[find_arc(view_, from, to)].up
+                     : metric_.arcs[find_arc(view_, to, from)].down;
   }
 
   [[nodiscard]] std::optional<Edge> edge_of(Vertex from, Vertex to, Length length) const {
@@ -105,7 +109,8 @@ class Unpacker {
   /// A cycle that adds nothing to the distance may be part of a shortest walk.
   static Route without_cycles(const Route& walk) {
     std::unordered_map<Vertex, std::size_t> last_visit;
-    for (std::size_t place = 0; place < walk.vertices.size(); ++place) last_visit[walk.vertices[place]] = place;
+    for (std::size_t place = 0; place < walk.vertices.size(); ++place)
+      last_visit[walk.vertices[place]] = place;
     Route path;
     for (std::size_t place = 0; place < walk.vertices.size(); ++place) {
       place = last_visit[walk.vertices[place]];
@@ -134,7 +139,8 @@ LowerEnds::LowerEnds(const Hierarchy& hierarchy)
   }
 }
 
-std::optional<Distance> find_distance(const Hierarchy& hierarchy, const Metric& metric, Vertex source, Vertex target) {
+std::optional<Distance> find_distance(const Hierarchy& hierarchy, const Metric& metric, Vertex source,
+                                      Vertex target) {
   const auto find = [&](const auto& held) -> std::optional<Distance> {
     const auto [distance, top] = meet_here(hierarchy, held, source, target);
     if (top == kNoVertex) return std::nullopt;
@@ -143,15 +149,17 @@ std::optional<Distance> find_distance(const Hierarchy& hierarchy, const Metric& 
   return std::visit(find, metric.held);
 }
 
-Route find_route(const Hierarchy& hierarchy, const Metric& metric, const LowerEnds& lower, const Streets& streets,
-                 Vertex source, Vertex target) {
+Route find_route(const Hierarchy& hierarchy, const Metric& metric, const LowerEnds& lower,
+                 const Streets& streets, Vertex source, Vertex target) {
   const auto find = [&]<class Length>(const MetricOf<Length>& held) -> Route {
     const Vertex top = meet_here(hierarchy, held, source, target).top;
     if (top == kNoVertex) return {};
     const Length* const labels = labels_of_thread<Length>(hierarchy.height);
-    std::vector<Vertex> ranks = retrace(hierarchy, held.steps(true), hierarchy.rank_of[target], top, labels + hierarchy.height);
+    std::vector<Vertex> ranks =
+        retrace(hierarchy, held.steps(true), hierarchy.rank_of[target], top, labels + hierarchy.height);
     std::ranges::reverse(ranks);
-    const std::vector<Vertex> up = retrace(hierarchy, held.steps(false), hierarchy.rank_of[source], top, labels);
+    const std::vector<Vertex> up =
+        retrace(hierarchy, held.steps(false), hierarchy.rank_of[source], top, labels);
     ranks.insert(ranks.end(), up.begin() + 1, up.end());
     return Unpacker<Length>(hierarchy, held, lower, streets).unpack(std::move(ranks));
   };

@@ -32,10 +32,12 @@ struct Route {
   std::vector<Edge> edges;
 };
 
-std::optional<Distance> find_distance(const Hierarchy& hierarchy, const Metric& metric, Vertex source, Vertex target);
+std::optional<Distance> find_distance(const Hierarchy& hierarchy, const Metric& metric, Vertex source,
+                                      Vertex target);
 
-/// Empty if there is no path. No vertex repeats, and of parallel edges it takes the lightest, and then the first.
-Route find_route(const Hierarchy& hierarchy, const Metric& metric, const LowerEnds& lower, const Streets& streets,
-                 Vertex source, Vertex target);
+/// Empty if there is no path. No vertex repeats, and of parallel edges it takes the lightest, and then the
+/// first.
+Route find_route(const Hierarchy& hierarchy, const Metric& metric, const LowerEnds& lower,
+                 const Streets& streets, Vertex source, Vertex target);
 
 }  // namespace brushfire::detail::hierarchy

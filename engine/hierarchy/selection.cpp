@@ -13,7 +13,8 @@ const Vertex kSmallSubtree = getenv("SUBTREE") ? atoi(getenv("SUBTREE")) : 128;
 
 }  // namespace
 
-Selection::Selection(const Hierarchy& hierarchy, std::optional<std::span<const Vertex>> targets, bool keeps_all)
+Selection::Selection(const Hierarchy& hierarchy, std::optional<std::span<const Vertex>> targets,
+                     bool keeps_all)
     : whole(!targets || kSelectedShare * targets->size() > hierarchy.vertices()) {
   if (whole) {
     stops = results = hierarchy.vertices();

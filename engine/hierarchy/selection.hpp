@@ -15,8 +15,8 @@ struct Stretch {
   std::uint32_t end;
 };
 
-/// The *stops* of a sweep: the targets and their ancestors, in the order of rank. Each has a *result*, which is
-/// its place among those whose labels are kept. It lies in host memory.
+/// The *stops* of a sweep: the targets and their ancestors, in the order of rank. Each has a *result*, which
+/// is its place among those whose labels are kept. It lies in host memory.
 struct Selection {
   static constexpr std::uint32_t kNoResult = ~std::uint32_t{0};
 

@@ -77,11 +77,13 @@ template <class Length>
 void meet_each(gpu::DeviceExecutor& executor, const Hierarchy& hierarchy, const MetricOf<Length>& metric,
                std::span<const Vertex> ends, Length* distances);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 /// For each backend's file.
-#define BRUSHFIRE_HIERARCHY_QUERIES(AnyExecutor, Length)                                                     \
+#define BRUSHFIRE_HIERARCHY_QUERIES(AnyExecutor, Length)                                                    \
   template std::unique_ptr<Sweeper<Length>> make_sweeper(AnyExecutor&, const Customized&, const Selection&, \
                                                          const Course<Length>&, std::size_t);               \
   template void meet_each(AnyExecutor&, const Hierarchy&, const MetricOf<Length>&, std::span<const Vertex>, \
-                          std::add_pointer_t<Length>)
+                          Length*)
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace brushfire::detail::hierarchy

@@ -294,7 +294,7 @@ class Graph:
         return max(self._prepared.max_weight, -self._prepared.min_weight)
 
     def _lent_weights(self, weights: Array) -> tuple[Array, Order, bool]:
-        """A caller's weights as the engine takes them, the order that goes with them, and whether they are real."""
+        """A caller's weights as the engine takes them, their order, and whether they are real."""
         library = library_of(weights)
         if library.gpu is None or library.gpu != self._prepared.gpu:
             library = NUMPY

@@ -23,7 +23,7 @@ from ._search import distance_type, may_round, warn_if_rounded
 
 
 class _Indexed(Graph):
-    """A graph whose tables come from an index. `_prepared` has the first weights, which may not be its own."""
+    """A graph whose tables come from an index. `_prepared` has only the index's first weights."""
 
     def __init__(self, graph: Graph, index: _native.Index, order: Order, real: bool) -> None:
         vars(self).update(vars(graph._derived(graph._as_given, order, real)))
@@ -57,7 +57,9 @@ class RouteIndex:
 
     def __init__(self, graph: Graph, *, progress: Callable[[int, int], object] | None = None) -> None:
         require_graph(graph)
-        self._graph = _Indexed(graph, _native.Index(graph._as_given, None, progress), graph._order, graph._real)
+        self._graph = _Indexed(
+            graph, _native.Index(graph._as_given, None, progress), graph._order, graph._real
+        )
 
     @classmethod
     def load(
@@ -74,13 +76,21 @@ class RouteIndex:
         check_placement(backend, arrays)
         given = Path(path)
         given.open("rb").close()
-        loaded, order = _native.load_index(os.fsencode(given.absolute()))  # to the loaders "-" is standard input
+        loaded, order = _native.load_index(
+            os.fsencode(given.absolute())
+        )  # to the loaders "-" is standard input
         labels = labels_of(loaded, None)
-        if labels is not None and isinstance(ids := labels.values, np.ndarray) and (ids[1:] <= ids[:-1]).any():
+        if (
+            labels is not None
+            and isinstance(ids := labels.values, np.ndarray)
+            and (ids[1:] <= ids[:-1]).any()
+        ):
             labels = Labels(tuple(ids.tolist()))
         rows = loaded.rows
         graph = Graph(Converted(rows, labels=labels, directed=rows.directed), backend=backend, arrays=arrays)
-        return cls._of(_Indexed(graph, _native.Index(graph._prepared, order, None), graph._order, graph._real))
+        return cls._of(
+            _Indexed(graph, _native.Index(graph._prepared, order, None), graph._order, graph._real)
+        )
 
     @property
     def vertices(self) -> int:
@@ -139,7 +149,7 @@ class RouteIndex:
         """The index under other weights, which are copied. It shares the rest, and this one stays as it is.
 
         Args:
-            weights: One for each of `graph.edges()`, in a list or an array of any library. `inf` closes an edge.
+            weights: One for each of `graph.edges()`, in a list or any array. `inf` closes an edge.
         """
         graph = self._graph
         column, order, real = graph._lent_weights(weights)
@@ -157,7 +167,9 @@ class RouteIndex:
         # Repeated entries of a matrix become parallel edges, so each needs the weight of their sum.
         weights = None if table[2] is None else np.array(graph._order.callers_values(table[2]))
         if len(sources) > len(table[0]):
-            warn(f"{given}: repeated entries become parallel edges, so new weights for them will not be summed")
+            warn(
+                f"{given}: repeated entries become parallel edges, so new weights for them will not be summed"
+            )
         if graph._real and weights is not None and weights.dtype.kind != "f":
             weights = weights.astype(np.float64)
         ids, loss = ids_of(graph._labels) if graph._has_labels else (0, None)

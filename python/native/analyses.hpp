@@ -65,9 +65,8 @@ nb::tuple gather_sparse_rows(Find find) {
 
 /// The `count` nearest targets, or if that is 0 all that are reached.
 template <class Owner>
-nb::tuple find_sparse_rows(Owner& owner, const Input& sources,
-                                  const std::optional<Input>& targets, std::size_t count, bool hops,
-                                  const Searcher::Limit& limit) {
+nb::tuple find_sparse_rows(Owner& owner, const Input& sources, const std::optional<Input>& targets,
+                           std::size_t count, bool hops, const Searcher::Limit& limit) {
   const auto from = items_of<const Vertex>(sources);
   const TableTargets to = Searcher::vertices_of(targets);
   const DistanceOptions options{.hops = hops, .max_distance = limit, .poll = SignalPoll()};
@@ -78,8 +77,10 @@ nb::tuple find_sparse_rows(Owner& owner, const Input& sources,
 }
 
 template <class Owner>
-void find_accessibility(Owner& owner, const Input& amounts, Distance radius, double decay, bool hops, const Output& to) {
-  convert_into(to, accessibility(engine_of(owner), items_of<const double>(amounts), radius, decay, analysis_options(hops)));
+void find_accessibility(Owner& owner, const Input& amounts, Distance radius, double decay, bool hops,
+                        const Output& to) {
+  convert_into(to, accessibility(engine_of(owner), items_of<const double>(amounts), radius, decay,
+                                 analysis_options(hops)));
 }
 
 inline double find_flows(Searcher& searcher, const Input& sources, const Input& targets, const Input& amounts,

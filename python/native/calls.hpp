@@ -127,8 +127,8 @@ inline Context& engine_of(Searcher& searcher) { return searcher.context(); }
 inline const RouteIndex& engine_of(const RouteIndex& index) { return index; }
 
 template <class Owner>
-void find_table(Owner& owner, const Input& sources, const std::optional<Input>& targets, const Output& to, bool hops,
-                const Searcher::Limit& limit) {
+void find_table(Owner& owner, const Input& sources, const std::optional<Input>& targets, const Output& to,
+                bool hops, const Searcher::Limit& limit) {
   with_distances(to, [&](auto items) {
     distance_table(engine_of(owner), items_of<const Vertex>(sources), Searcher::vertices_of(targets), items,
                    {.hops = hops, .max_distance = limit, .poll = SignalPoll()});
@@ -137,7 +137,8 @@ void find_table(Owner& owner, const Input& sources, const std::optional<Input>& 
 
 /// To host memory.
 template <class Owner>
-void find_pairs(Owner& owner, const Input& sources, const Input& targets, const Output& to, bool hops, const Searcher::Limit& limit) {
+void find_pairs(Owner& owner, const Input& sources, const Input& targets, const Output& to, bool hops,
+                const Searcher::Limit& limit) {
   std::vector<VertexPair> asked = Searcher::pairs_of(sources, targets);
   asked.resize(std::min(asked.size(), to.size()));
   const Distances found =

@@ -12,7 +12,8 @@ namespace brushfire::python {
 
 inline void make_index(RouteIndex* self, const PreparedGraph& graph, const std::optional<Input>& order,
                        const nb::object& progress) {
-  RouteIndexOptions options{.order = Searcher::vertices_of(order).value_or(std::span<const Vertex>()), .poll = SignalPoll()};
+  RouteIndexOptions options{.order = Searcher::vertices_of(order).value_or(std::span<const Vertex>()),
+                            .poll = SignalPoll()};
   if (!progress.is_none()) {
     options.progress = [&](std::size_t done, std::size_t total) {
       const nb::gil_scoped_acquire gil;
@@ -24,7 +25,8 @@ inline void make_index(RouteIndex* self, const PreparedGraph& graph, const std::
 }
 
 /// `rows` has the caller's edges.
-inline void save_indexed(const RouteIndex& index, const HostRows& rows, const nb::object& ids, const nb::bytes& path) {
+inline void save_indexed(const RouteIndex& index, const HostRows& rows, const nb::object& ids,
+                         const nb::bytes& path) {
   const auto keep = [](const auto& given) { return store_ids(std::vector(given.begin(), given.end())); };
   const IndexFile file{rows.graph, index.order(), ids.is_none() ? VertexIds() : with_ids(ids, keep)};
   const std::string name(view_of(path));
@@ -58,12 +60,14 @@ inline void bind_route_index(nb::module_& module) {
       .def("edges", &RouteIndex::edges, WithoutGil())
       .def("table", find_table<const RouteIndex>, any, maybe, any, any, maybe, WithoutGil())
       .def("pairs", find_pairs<const RouteIndex>, any, any, any, any, maybe, WithoutGil())
-      .def("graph", [](const RouteIndex& index) { return index.graph(); }, WithoutGil())
+      .def(
+          "graph", [](const RouteIndex& index) { return index.graph(); }, WithoutGil())
       .def("save", save_indexed, any, maybe, any)
       .def_prop_ro("heaviest", [](const RouteIndex& index) { return index.detail().metric.heaviest; })
       .def_prop_ro("size", &RouteIndex::bytes);
   module.def("sparse_rows", find_sparse_rows<const RouteIndex>, any, any, maybe, any, any, maybe);
-  module.def("accessibility", find_accessibility<const RouteIndex>, any, any, any, any, any, any, WithoutGil());
+  module.def("accessibility", find_accessibility<const RouteIndex>, any, any, any, any, any, any,
+             WithoutGil());
   module.def("load_index", load_indexed);
 }
 

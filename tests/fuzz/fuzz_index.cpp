@@ -1,5 +1,5 @@
-// Reads any bytes as a route index. The reader and the index must either throw InputError, or give routes over
-// the file's own edges.
+// Reads any bytes as a route index. The reader and the index must either throw InputError, or give routes
+// over the file's own edges.
 #include "fuzzing.hpp"
 
 #include <brushfire/algorithms/route_index.hpp>
@@ -20,7 +20,8 @@ void reseal_index(std::string& file) {
   std::memcpy(header.data(), file.data(), sizeof header);
   const auto [signature, version_and_flags, vertices, edges, types, first_id, text_bytes, stored] = header;
   std::vector<std::uint64_t> sizes{sizeof header - sizeof stored, 4 * vertices, 4 * edges, 4 * edges};
-  if (const auto weights = static_cast<std::uint32_t>(types); weights != 0) sizes.push_back((weights % 2 == 0 ? 8 : 4) * edges);
+  if (const auto weights = static_cast<std::uint32_t>(types); weights != 0)
+    sizes.push_back((weights % 2 == 0 ? 8 : 4) * edges);
   const std::uint64_t ids = types >> 32;
   if (ids != 0) sizes.push_back(8 * (vertices + (ids == 3 ? 1 : 0)));
   if (ids == 3) sizes.push_back(text_bytes);
@@ -44,7 +45,8 @@ void query_index(const std::string& path) try {
   distance_table(index, {&source, 1}, kAllVertices, std::span(row));
   const EdgeList edges = list_edges(file.graph);
   for (Vertex target = 0; target < index.vertices(); ++target) {
-    require(index.route(source, target).empty() == (row[target] == kUnreached<double>), "a route if there is a distance");
+    require(index.route(source, target).empty() == (row[target] == kUnreached<double>),
+            "a route if there is a distance");
     for (const Edge edge : index.edges(source, target)) require(edge < edges.from.size(), "each is an edge");
   }
 } catch (const InputError&) {

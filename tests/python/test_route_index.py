@@ -3,6 +3,7 @@
 import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
 import networkx as nx
@@ -37,7 +38,7 @@ def check(index, graph):
             assert path == edges == []
             continue
         assert (path[0], path[-1]) == (row, column)
-        assert [{*pair} for pair in zip(path, path[1:], strict=False)] == [{sources[e], targets[e]} for e in edges]
+        assert [{*pair} for pair in pairwise(path)] == [{sources[e], targets[e]} for e in edges]
         assert weights[edges].sum() == pytest.approx(table[row, column], rel=1e-13)
 
 
@@ -88,11 +89,15 @@ def test_nearest_within_and_accessibility_take_an_index(backend):
     shops, amounts = [5, 90, 17, 150], np.arange(graph.vertices) % 3
     np.testing.assert_array_equal(bf.nearest(index, None, shops, 2), bf.nearest(graph, None, shops, 2))
     np.testing.assert_array_equal(bf.within(index, shops, 60), bf.within(graph, shops, 60))
-    np.testing.assert_allclose(bf.accessibility(index, amounts, 90, 0.01), bf.accessibility(graph, amounts, 90, 0.01))
+    np.testing.assert_allclose(
+        bf.accessibility(index, amounts, 90, 0.01), bf.accessibility(graph, amounts, 90, 0.01)
+    )
 
 
 def test_integers_past_53_bits_are_exact_on_request(backend):
-    index = bf.RouteIndex(bf.Graph.from_edges([0, 1], [1, 2], [1, 1], backend=backend)).with_weights([2**62, 1])
+    index = bf.RouteIndex(bf.Graph.from_edges([0, 1], [1, 2], [1, 1], backend=backend)).with_weights(
+        [2**62, 1]
+    )
     assert index.distance(0, 2, exact=True) == 2**62 + 1
     assert index.distances([0, 2], [2, 0], exact=True).tolist() == [[2**62 + 1, 0], [0, bf.UNREACHED]]
     with pytest.warns(RuntimeWarning, match="rounded"):
@@ -140,9 +145,13 @@ def test_a_file_of_version_1_loads():
 def test_weights_and_results_stay_on_the_Gpu(gpu):
     cupy = pytest.importorskip("cupy")
     sources, targets, weights = streets(6)
-    index = bf.RouteIndex(bf.Graph.from_edges(*map(cupy.asarray, (sources, targets, weights)), directed=False))
+    index = bf.RouteIndex(
+        bf.Graph.from_edges(*map(cupy.asarray, (sources, targets, weights)), directed=False)
+    )
     changed = index.with_weights(cupy.asarray(weights + 2))
     table = changed.distances()
     assert isinstance(table, cupy.ndarray)
-    np.testing.assert_array_equal(table.get(), bf.distances(bf.Graph.from_edges(sources, targets, weights + 2, directed=False)))
+    np.testing.assert_array_equal(
+        table.get(), bf.distances(bf.Graph.from_edges(sources, targets, weights + 2, directed=False))
+    )
     assert (weights + 2)[changed.edges(3, 150)].sum() == changed.distance(3, 150)

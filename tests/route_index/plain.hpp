@@ -19,11 +19,13 @@ inline constexpr AnyLength kNever = std::numeric_limits<AnyLength>::infinity();
 
 template <class Items>
 void append_lengths(Lengths& lengths, const Items& items) {
-  for (const auto item : items) lengths.push_back(item == kUnreached<std::remove_const_t<decltype(item)>> ? kNever : item);
+  for (const auto item : items)
+    lengths.push_back(item == kUnreached<std::remove_const_t<decltype(item)>> ? kNever : item);
 }
 
 template <class Engine>
-Lengths table_of(Engine&& engine, std::span<const Vertex> sources, TableTargets targets, const DistanceOptions& options = {}) {
+Lengths table_of(Engine&& engine, std::span<const Vertex> sources, TableTargets targets,
+                 const DistanceOptions& options = {}) {
   Lengths lengths;
   const auto take = [&](std::size_t /*index*/, TableRow row) {
     std::visit([&](auto span) { append_lengths(lengths, span); }, row);
@@ -36,7 +38,8 @@ inline bool has_real_weights(const Graph& graph) { return graph.weights().index(
 
 /// Integers must be equal, and reals may differ by rounding.
 inline testing::AssertionResult agree(const Lengths& found, const Lengths& right, bool real) {
-  if (found.size() != right.size()) return testing::AssertionFailure() << found.size() << " entries for " << right.size();
+  if (found.size() != right.size())
+    return testing::AssertionFailure() << found.size() << " entries for " << right.size();
   for (std::size_t i = 0; i < right.size(); ++i) {
     if (found[i] == right[i] || (real && std::abs(found[i] - right[i]) < 1e-13L * right[i])) continue;
     return testing::AssertionFailure() << "entry " << i << " is " << found[i] << ", not " << right[i];
@@ -54,7 +57,8 @@ inline AnyLength weight_at(const Weights& weights, Edge edge) {
 }
 
 /// Checks a pair's distance, and that its route is a path of that length.
-inline void check_pair(const RouteIndex& index, const Graph& graph, const EdgeList& edges, VertexPair pair, AnyLength right) {
+inline void check_pair(const RouteIndex& index, const Graph& graph, const EdgeList& edges, VertexPair pair,
+                       AnyLength right) {
   SCOPED_TRACE(testing::Message() << pair.source << " to " << pair.target);
   const auto distance = index.distance(pair.source, pair.target);
   const std::vector<Vertex> route = index.route(pair.source, pair.target);
@@ -69,7 +73,8 @@ inline void check_pair(const RouteIndex& index, const Graph& graph, const EdgeLi
   AnyLength length = 0;
   for (std::size_t i = 0; i < along.size(); ++i) {
     const std::pair ends(edges.from[along[i]], edges.to[along[i]]);
-    ASSERT_TRUE(ends == std::pair(route[i], route[i + 1]) || (!graph.directed() && ends == std::pair(route[i + 1], route[i])));
+    ASSERT_TRUE(ends == std::pair(route[i], route[i + 1]) ||
+                (!graph.directed() && ends == std::pair(route[i + 1], route[i])));
     length += weight_at(edges.weights, along[i]);
   }
   const auto exact = std::visit([](auto value) { return static_cast<AnyLength>(value); }, *distance);

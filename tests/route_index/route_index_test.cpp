@@ -25,7 +25,9 @@ class Routes : public OnBackend {
     return RouteIndex(PreparedGraph(graph, {.backend = GetParam()}), options);
   }
 
-  static Context plain(const Graph& graph) { return Context(PreparedGraph(graph, {.backend = Backend::kCpu})); }
+  static Context plain(const Graph& graph) {
+    return Context(PreparedGraph(graph, {.backend = Backend::kCpu}));
+  }
 
   std::vector<Vertex> draw(std::size_t count, Vertex vertices) {
     std::vector<Vertex> drawn(count);
@@ -38,7 +40,8 @@ class Routes : public OnBackend {
     Edges streets{side * side};
     for (const auto& [from, to] : lattice(side, 2).pairs) {
       for (int lanes = 0; lanes < 3; ++lanes) {
-        if (random_() % 2 == 0) streets.pairs.push_back(random_() % 2 == 0 ? std::pair(from, to) : std::pair(to, from));
+        if (random_() % 2 == 0)
+          streets.pairs.push_back(random_() % 2 == 0 ? std::pair(from, to) : std::pair(to, from));
       }
       if (random_() % 50 == 0) streets.pairs.emplace_back(from, from);
     }
@@ -84,12 +87,13 @@ class Routes : public OnBackend {
 };
 
 TEST_P(Routes, EveryAnswerIsThatOfAPlainSearch) {
-  const Edges shapes[] = {town(26), joined(path(70), joined(star(40), clique(45))), uniform(300, 420, random_),
-                          Edges{5}};
+  const Edges shapes[] = {town(26), joined(path(70), joined(star(40), clique(45))),
+                          uniform(300, 420, random_), Edges{5}};
   for (const Edges& shape : shapes) {
     for (const Weighing weighing : kWeighings) {
       for (const Symmetry symmetry : {Symmetry::kDirected, Symmetry::kUndirected}) {
-        SCOPED_TRACE(testing::Message() << shape.vertices << " vertices, weighing " << static_cast<int>(weighing));
+        SCOPED_TRACE(testing::Message()
+                     << shape.vertices << " vertices, weighing " << static_cast<int>(weighing));
         const Graph graph = make_graph(shape, symmetry, weighing, random_);
         ASSERT_NO_FATAL_FAILURE(check_every_query(index_of(graph), graph));
       }
@@ -98,7 +102,8 @@ TEST_P(Routes, EveryAnswerIsThatOfAPlainSearch) {
 }
 
 TEST_P(Routes, WideSeparatorsAreExactOnOneThreadAndOnSeveral) {
-  const Graph graph = directed(joined(town(70), joined(lattice(9, 3), uniform(900, 9000, random_))), Weighing::kSmall);
+  const Graph graph =
+      directed(joined(town(70), joined(lattice(9, 3), uniform(900, 9000, random_))), Weighing::kSmall);
   for (const int count : {1, 3}) {
     set_threads(count);
     check_every_query(index_of(graph), graph);
@@ -114,7 +119,8 @@ TEST_P(Routes, AnyOrderGivesTheSameAnswers) {
     std::iota(order.begin(), order.end(), 0);
     check_every_query(index_of(graph, {.order = order}), graph);
     order[1] = order[0];
-    EXPECT_THAT([&] { index_of(graph, {.order = order}); }, ThrowsMessage<InputError>(HasSubstr("came before")));
+    EXPECT_THAT([&] { index_of(graph, {.order = order}); },
+                ThrowsMessage<InputError>(HasSubstr("came before")));
     order.pop_back();
     EXPECT_THROW(index_of(graph, {.order = order}), InputError);
   }
@@ -125,7 +131,8 @@ TEST_P(Routes, NewWeightsLeaveTheOldIndexAsItWas) {
     const Graph graph = make_graph(town(20), symmetry, Weighing::kSmall, random_);
     const RouteIndex index = index_of(graph);
     std::vector<double> closures(index.graph().edges());
-    for (double& weight : closures) weight = random_() % 9 == 0 ? kUnreached<double> : static_cast<double>(random_() % 50);
+    for (double& weight : closures)
+      weight = random_() % 9 == 0 ? kUnreached<double> : static_cast<double>(random_() % 50);
     std::vector<std::int32_t> heavy(closures.size(), 1 << 27);
     for (const EdgeWeights& weights : {EdgeWeights(closures), EdgeWeights(heavy), EdgeWeights()}) {
       const RouteIndex changed = index.with_weights(weights);
@@ -138,7 +145,8 @@ TEST_P(Routes, NewWeightsLeaveTheOldIndexAsItWas) {
 }
 
 TEST_P(Routes, AReversedGraphKeepsItsEdges) {
-  const PreparedGraph reversed = PreparedGraph(directed(town(12), Weighing::kSmall), {.backend = GetParam()}).reverse();
+  const PreparedGraph reversed =
+      PreparedGraph(directed(town(12), Weighing::kSmall), {.backend = GetParam()}).reverse();
   check_every_query(RouteIndex(reversed), reversed.graph());
 }
 
@@ -152,13 +160,15 @@ TEST_P(Routes, OfParallelEdgesTheLightestAndThenTheFirstIsTaken) {
 
 TEST_P(Routes, IntegersAreExactTo63BitsAndAnErrorPastThem) {
   constexpr std::int64_t kMost = std::numeric_limits<std::int64_t>::max();
-  const RouteIndex index = index_of(from_edges(std::vector<Vertex>{0, 1, 2, 3}, std::vector<Vertex>{1, 2, 3, 4},
-                                               std::vector<std::int64_t>{kMost - 1, 1, kMost, kMost}));
+  const RouteIndex index =
+      index_of(from_edges(std::vector<Vertex>{0, 1, 2, 3}, std::vector<Vertex>{1, 2, 3, 4},
+                          std::vector<std::int64_t>{kMost - 1, 1, kMost, kMost}));
   EXPECT_EQ(index.distance(0, 2), Distance(kMost));
   EXPECT_EQ(index.distance(4, 0), std::nullopt);
   const std::vector<Vertex> first{0};
   EXPECT_THAT(table_of(index, first, std::vector<Vertex>{2, 1}), ElementsAre(kMost, kMost - 1));
-  EXPECT_THAT(table_of(index, first, kAllVertices, {.max_distance = kMost}), ElementsAre(0, kMost - 1, kMost, kNever, kNever));
+  EXPECT_THAT(table_of(index, first, kAllVertices, {.max_distance = kMost}),
+              ElementsAre(0, kMost - 1, kMost, kNever, kNever));
   const auto too_far = ThrowsMessage<InputError>(HasSubstr("63 bits"));
   EXPECT_THAT([&] { static_cast<void>(index.distance(0, 4)); }, too_far);
   EXPECT_THAT([&] { table_of(index, first, kAllVertices); }, too_far);
@@ -176,7 +186,9 @@ TEST_P(Routes, ManySourcesTakeSeveralSweeps) {
   detail::Table table({.width = graph.vertices()}, false);
   table.buffer = entries.data();
   std::vector<std::size_t> reports;
-  sweep(cramped, false, {.sources = sources, .progress = [&](std::size_t done, std::size_t) { reports.push_back(done); }}, table);
+  sweep(cramped, false,
+        {.sources = sources, .progress = [&](std::size_t done, std::size_t) { reports.push_back(done); }},
+        table);
   Lengths found;
   append_lengths(found, entries);
   Context context = plain(graph);
@@ -219,9 +231,20 @@ TEST_P(Routes, NearestWithinAndAccessibilityAreThoseOfPlainSearches) {
       std::vector<double> amounts(graph.vertices());
       for (Vertex vertex = gap - 1; vertex < amounts.size(); vertex += gap) amounts[vertex] = vertex % 7 + 1;
       EXPECT_THAT(listed(accessibility(index, amounts, radius, 0.001)),
-                  testing::Pointwise(testing::DoubleNear(1e-8), listed(accessibility(context, amounts, radius, 0.001))));
+                  testing::Pointwise(testing::DoubleNear(1e-8),
+                                     listed(accessibility(context, amounts, radius, 0.001))));
     }
   }
+  std::vector<Vertex> all(graph.vertices());
+  std::iota(all.begin(), all.end(), 0);
+  const auto nearest_by = [&](auto&& engine, std::size_t among) {
+    std::vector<std::uint64_t> columns;
+    nearest(engine, all, std::span(all).first(among), 1, [&](std::size_t /*index*/, SparseRow row) {
+      columns.insert(columns.end(), row.columns.begin(), row.columns.end());
+    });
+    return columns;
+  };
+  for (const std::size_t among : {5, 2000}) EXPECT_EQ(nearest_by(index, among), nearest_by(context, among));
   EXPECT_TRUE(detail::plain_searches_pay(index, 2500, 2500, 0, {.max_distance = std::int64_t{300}}));
   EXPECT_FALSE(detail::plain_searches_pay(index, 2500, 2500, 0, {.max_distance = std::int64_t{4000}}));
 }
@@ -247,7 +270,9 @@ TEST_P(Routes, BadArgumentsAreRefused) {
   const RouteIndex index = index_of(directed(path(3), Weighing::kSmall));
   const std::vector<Vertex> first{0};
   for (const double bad : {-1.0, std::nan(""), -kUnreached<double>}) {
-    EXPECT_THAT(([&] { static_cast<void>(index.with_weights(std::vector{1.0, bad})); }),
+    EXPECT_THAT(([&] {
+                  static_cast<void>(index.with_weights(std::vector{1.0, bad}));
+                }),
                 ThrowsMessage<InputError>(HasSubstr("edge 1 is negative or NaN")));
   }
   EXPECT_THROW(static_cast<void>(index.with_weights(std::vector{1e308, 1e308})), InputError);
@@ -257,9 +282,11 @@ TEST_P(Routes, BadArgumentsAreRefused) {
   EXPECT_THROW(table_of(index, first, std::vector<Vertex>{3}), InputError);
   EXPECT_THROW(pair_distances(index, std::vector<VertexPair>{{3, 0}}), InputError);
   EXPECT_THROW(table_of(index, first, first, {.hops = true}), InputError);
-  EXPECT_THROW(table_of(index.with_weights(std::vector{0.5, 1.5}), first, first, {.max_distance = -1.0}), InputError);
+  EXPECT_THROW(table_of(index.with_weights(std::vector{0.5, 1.5}), first, first, {.max_distance = -1.0}),
+               InputError);
   std::vector<std::int64_t> exact(1);
-  EXPECT_THROW(distance_table(index.with_weights(std::vector{1.0, 2.0}), first, first, std::span(exact)), InputError);
+  EXPECT_THROW(distance_table(index.with_weights(std::vector{1.0, 2.0}), first, first, std::span(exact)),
+               InputError);
 }
 
 TEST_P(Routes, AnEmptyGraphHasAnEmptyIndex) {
@@ -276,8 +303,10 @@ TEST(RouteBuild, GraphsWithoutSmallSeparatorsAreRefused) {
   const std::pair<Edges, const char*> cases[] = {{uniform(8'000, 80'000, random), "vertices to cut it"},
                                                  {power_law(17, 1'100'000, random), "its regions touch"}};
   for (const auto& [edges, sign] : cases) {
-    const PreparedGraph graph(make_graph(edges, Symmetry::kUndirected, Weighing::kUnit, random), {.indexes = false});
-    EXPECT_THAT([&] { RouteIndex{graph}; }, ThrowsMessage<InputError>(testing::AllOf(HasSubstr(sign), HasSubstr("search it plainly"))));
+    const PreparedGraph graph(make_graph(edges, Symmetry::kUndirected, Weighing::kUnit, random),
+                              {.indexes = false});
+    EXPECT_THAT([&] { RouteIndex{graph}; },
+                ThrowsMessage<InputError>(testing::AllOf(HasSubstr(sign), HasSubstr("search it plainly"))));
   }
 }
 
@@ -286,7 +315,8 @@ TEST(RouteBuild, AnOrderThatWouldFillMemoryIsRefused) {
   const PreparedGraph graph(make_graph(star(200'000), Symmetry::kUndirected, Weighing::kUnit, random));
   std::vector<Vertex> centre_first(graph.vertices());
   std::iota(centre_first.begin(), centre_first.end(), 0);
-  EXPECT_THAT(([&] { RouteIndex(graph, {.order = centre_first}); }), ThrowsMessage<InputError>(HasSubstr("it would need over")));
+  EXPECT_THAT(([&] { RouteIndex(graph, {.order = centre_first}); }),
+              ThrowsMessage<InputError>(HasSubstr("it would need over")));
 }
 
 TEST(RouteBuild, LongStreetsAndHubsGiveAFlatTree) {
@@ -300,7 +330,9 @@ TEST(RouteBuild, ProgressRisesAndMayAbandonTheBuild) {
   Random random(5);
   const PreparedGraph graph(make_graph(lattice(40, 2), Symmetry::kUndirected, Weighing::kUnit, random));
   std::vector<double> shares;
-  const auto note = [&](std::size_t done, std::size_t total) { shares.push_back(static_cast<double>(done) / static_cast<double>(total)); };
+  const auto note = [&](std::size_t done, std::size_t total) {
+    shares.push_back(static_cast<double>(done) / static_cast<double>(total));
+  };
   const RouteIndex index(graph, {.progress = note});
   EXPECT_GT(shares.size(), 3);
   EXPECT_TRUE(std::ranges::is_sorted(shares));
