@@ -1,6 +1,7 @@
 #pragma once
 
 #include <brushfire/engine/cpu/heap.hpp>
+#include <brushfire/engine/cpu/neighbours.hpp>
 #include <brushfire/engine/detail/host_loop.hpp>
 #include <brushfire/engine/detail/tarjan.hpp>
 
@@ -21,13 +22,17 @@ class OrderedSearch {
  public:
   using Key = typename Rule::Key;
 
-  OrderedSearch(const Rule& rule, const Rows& rows, std::span<Key> labels, const OrderedPlan& plan)
+  OrderedSearch(const Rule& rule, const RowsOf<Rule>& rows, std::span<Key> labels, const OrderedPlan& plan)
       : rule_(rule), rows_(rows), labels_(labels), plan_(plan) {}
 
   /// The tally has the arcs examined, and the least key that is still to be expanded.
-  Tally run(bool monotone) {
+  Tally run([[maybe_unused]] bool monotone) {
     Tally tally = Tally::empty();
-    tally[Tally::kLeast] = monotone ? by_key() : by_component();
+    if constexpr (kOnRaster<Rule>) {
+      tally[Tally::kLeast] = by_key();
+    } else {
+      tally[Tally::kLeast] = monotone ? by_key() : by_component();
+    }
     tally[Tally::kExamined] = examined_;
     return tally;
   }
@@ -41,12 +46,17 @@ class OrderedSearch {
   void expand(Vertex from, Lowered lowered) {
     const Key key = labels_[from];
     const Row row = rows_.row(from);
-    for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
-      const Vertex to = rows_.target(arc);
-      const Key offer = rule_.offer(from, key, to, rule_.weight(rows_, arc));
-      if (offer >= labels_[to]) continue;
-      labels_[to] = offer;
-      lowered(to, offer);
+    const auto relax = [&](Vertex to, const typename Rule::Weight& weight) {
+      const Key offer = rule_.offer(from, key, to, weight);
+      if (offer < labels_[to]) lowered(to, labels_[to] = offer);
+      return false;
+    };
+    if constexpr (kOnRaster<Rule>) {
+      find_in_slots<Rule>(rows_, row, slots_where(rows_, row, [&](Vertex to) { return key < labels_[to]; }),
+                          relax);
+    } else {
+      for (std::uint64_t arc = row.begin; arc < row.end(); ++arc)
+        relax(rows_.target(arc), rule_.weight(rows_, arc));
     }
     count(row);
   }
@@ -135,7 +145,7 @@ class OrderedSearch {
   }
 
   Rule rule_;
-  Rows rows_;
+  RowsOf<Rule> rows_;
   std::span<Key> labels_;
   const OrderedPlan& plan_;
   std::uint64_t expanded_ = 0;

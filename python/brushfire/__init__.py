@@ -21,6 +21,7 @@ from ._graph import Graph
 from ._native import __version__, gpu_available
 from ._read import read
 from ._route_index import RouteIndex
+from ._sampling import Sample, sample
 from ._search import UNREACHED, Paths, bfs, sssp
 from ._threads import get_threads, set_threads
 
@@ -34,6 +35,7 @@ __all__ = [
     "Paths",
     "ResourceError",
     "RouteIndex",
+    "Sample",
     "Walks",
     "__version__",
     "accessibility",
@@ -51,6 +53,7 @@ __all__ = [
     "harmonic",
     "nearest",
     "read",
+    "sample",
     "set_threads",
     "sssp",
     "topological_levels",
