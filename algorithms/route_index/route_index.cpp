@@ -38,6 +38,7 @@ hierarchy::Hierarchy build_hierarchy(const Graph& graph, const EdgeList& edges,
 }
 
 std::shared_ptr<const RouteState> build(const PreparedGraph& prepared, const RouteIndexOptions& options) {
+  prepared.detail().require_stored_arcs("a route index");
   const Graph& graph = prepared.graph();
   hierarchy::refuse_if_tangled(graph);
   const EdgeList edges = list_edges(graph);

@@ -143,19 +143,6 @@ void describe(const RouteIndex& index, double build_ms) {
   std::printf("%u vertices, %zu shortcuts, %.3g triangles, %zu levels, height %u, %.0f bytes a vertex\n",
               index.vertices(), shape.heads.size(), static_cast<double>(shape.triangles), shape.levels.size(),
               shape.height, static_cast<double>(index.bytes()) / index.vertices());
-  {
-    double d = 0, a = 0;
-    std::vector<double> s(index.vertices());
-    for (Vertex r = index.vertices(); r--;) {
-      s[r] = shape.first_arc[r + 1] - shape.first_arc[r] +
-             (shape.parent[r] == kNoVertex ? 0 : s[shape.parent[r]]);
-      a += s[r];
-      d += shape.depth[r];
-    }
-    std::printf("TEMP depth %.0f arcs %.0f steps %zu\n", d / index.vertices(), a / index.vertices(),
-                std::visit([](auto& m) { return m.depths.size(); }, index.detail().metric.held));
-    if (getenv("SAVE")) save_index({index.graph().graph(), index.order()}, getenv("SAVE"));
-  }
 }
 
 void run_route_benchmark(const std::string& path, const std::set<std::string>& words) {

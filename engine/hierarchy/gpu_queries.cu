@@ -34,7 +34,7 @@ struct ClimbFromSource {
   }
 };
 
-template <class Length>
+template <class Length, unsigned InFlight>
 struct Descend {
   Course<Length> course;
   const Stretch* stretches;
@@ -46,7 +46,6 @@ struct Descend {
 
   __device__ void operator()(std::uint64_t index) const {
     constexpr unsigned kSize = Bundle<Length>::kSize;
-    constexpr unsigned kInFlight = 4;
     const Stretch stretch = stretches[index / bundles];
     const auto first = static_cast<std::uint32_t>(index % bundles * kSize);
     Bundle<Length>* const own = labels + first / kSize;
@@ -66,15 +65,15 @@ struct Descend {
                              : kNoPath<Length>;
       }
       // The last hop is repeated to fill a round, which lets all its loads start together.
-      for (std::uint32_t next = begin; next < end; next += kInFlight) {
-        Hop<Length> hops[kInFlight];
-        Bundle<Length> above[kInFlight];
+      for (std::uint32_t next = begin; next < end; next += InFlight) {
+        Hop<Length> hops[InFlight];
+        Bundle<Length> above[InFlight];
 #pragma unroll
-        for (unsigned k = 0; k < kInFlight; ++k) hops[k] = course.hops[min(next + k, end - 1)];
+        for (unsigned k = 0; k < InFlight; ++k) hops[k] = course.hops[min(next + k, end - 1)];
 #pragma unroll
-        for (unsigned k = 0; k < kInFlight; ++k) above[k] = own[std::uint64_t{hops[k].from} * bundles];
+        for (unsigned k = 0; k < InFlight; ++k) above[k] = own[std::uint64_t{hops[k].from} * bundles];
 #pragma unroll
-        for (unsigned k = 0; k < kInFlight; ++k) {
+        for (unsigned k = 0; k < InFlight; ++k) {
 #pragma unroll
           for (unsigned i = 0; i < kSize; ++i)
             best.labels[i] = relaxed(best.labels[i], above[k].labels[i], hops[k].length);
@@ -133,11 +132,11 @@ class GpuSweeper final : public Sweeper<Length> {
 
     // Sweeps of equal size, which fill whole warps where there are so many sources.
     constexpr std::uint64_t kOfWarp = kLanes * kSize;
-    const std::uint64_t most_bytes =
-        getenv("MIB") ? std::uint64_t(atoi(getenv("MIB"))) << 20 : index.most_bytes;
-    const std::uint64_t fitting = most_bytes / (sizeof(Length) * (course.count + course.height) * kOfWarp);
+    constexpr std::uint64_t kMostWarps = 1 << 13;
+    const std::uint64_t fitting =
+        index.most_bytes / (sizeof(Length) * (course.count + course.height) * kOfWarp);
     const std::uint64_t warps = ceil_div(sources, kOfWarp);
-    const std::uint64_t sweeps = ceil_div(warps, std::max<std::uint64_t>(fitting, 1));
+    const std::uint64_t sweeps = ceil_div(warps, std::clamp<std::uint64_t>(fitting, 1, kMostWarps));
     for (std::uint64_t size = std::min(ceil_div(warps, sweeps) * kOfWarp, sources); !reserve(size);)
       size /= 2;
   }
@@ -149,9 +148,8 @@ class GpuSweeper final : public Sweeper<Length> {
                           ClimbFromSource<Length>{course_, sources.data(), starts_.data(), climbed_.data()});
     std::size_t begin = 0;
     for (const std::size_t end : wave_ends_) {
-      executor_.launch_each(Indices{(end - begin) * bundles_},
-                            Descend<Length>{course_, stretches_.data() + begin, searches, bundles_,
-                                            starts_.data(), climbed_.data(), labels_.data()});
+      // Only the last wave fills the card. The others have long rows, and wait for memory.
+      end == wave_ends_.back() ? descend<4>(begin, end, searches) : descend<8>(begin, end, searches);
       begin = end;
     }
   }
@@ -169,6 +167,13 @@ class GpuSweeper final : public Sweeper<Length> {
 
  private:
   static constexpr unsigned kSize = Bundle<Length>::kSize;
+
+  template <unsigned InFlight>
+  void descend(std::size_t begin, std::size_t end, std::uint32_t searches) const {
+    executor_.launch_each(Indices{(end - begin) * bundles_},
+                          Descend<Length, InFlight>{course_, stretches_.data() + begin, searches, bundles_,
+                                                    starts_.data(), climbed_.data(), labels_.data()});
+  }
 
   /// Rows of labels start at a line of the cache, unless they are shorter.
   static std::uint32_t bundles_for(std::uint64_t searches) {

@@ -142,10 +142,9 @@ std::uint64_t add_chains(const Tree& tree, Hierarchy& hierarchy) {
 void add_levels(const Tree& tree, Hierarchy& hierarchy) {
   constexpr std::size_t kWidths = 3;
   const auto group_of = [&](const Chain& chain) {
-    const std::uint32_t row = tree.degree[chain.first];
-    return kWidths * hierarchy.level[chain.first] + (row > Level::kWideRow     ? 0
-                                                     : row > Level::kNarrowRow ? 1
-                                                                               : 2);
+    const std::uint32_t arcs = chain.size * tree.degree[chain.first];
+    const std::size_t width = arcs <= Level::kNarrowArcs ? 2 : arcs <= Level::kMiddlingArcs ? 1 : 0;
+    return kWidths * hierarchy.level[chain.first] + width;
   };
   const std::size_t levels = hierarchy.level.empty() ? 0 : std::ranges::max(hierarchy.level) + 1;
   std::vector<std::uint32_t> starts(kWidths * levels + 1);

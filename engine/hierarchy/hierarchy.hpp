@@ -21,14 +21,15 @@ struct Chain {
   std::uint64_t first_slot;
 };
 
-/// Chains of which none is an ancestor of another, as places in `by_level`. The widest come first.
+/// Chains of which none is an ancestor of another, as places in `by_level`. The widest come first, by their
+/// members times their longest row.
 struct Level {
-  static constexpr std::uint32_t kNarrowRow = 6;
-  static constexpr std::uint32_t kWideRow = 32;
+  static constexpr std::uint32_t kMiddlingArcs = 64;
+  static constexpr std::uint32_t kNarrowArcs = 6;
 
   std::uint32_t begin;
-  std::uint32_t middling;  ///< The first whose longest row is no more than `kWideRow`.
-  std::uint32_t narrow;    ///< Likewise for `kNarrowRow`.
+  std::uint32_t middling;
+  std::uint32_t narrow;
   std::uint32_t end;
 };
 

@@ -1,7 +1,6 @@
 #include <brushfire/engine/hierarchy/selection.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace brushfire::detail::hierarchy {
 namespace {
@@ -9,7 +8,7 @@ namespace {
 /// With more than this share of the vertices as targets, most are stops anyway.
 constexpr std::size_t kSelectedShare = 8;
 /// A subtree up to this size is one stretch. It saves waves, and its labels stay in the cache.
-const Vertex kSmallSubtree = getenv("SUBTREE") ? atoi(getenv("SUBTREE")) : 128;
+constexpr Vertex kSmallSubtree = 128;
 
 }  // namespace
 

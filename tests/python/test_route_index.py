@@ -127,6 +127,8 @@ def test_bad_input_is_refused(tmp_path):
         index.path(0, 3)
     with pytest.raises(bf.InputError, match="search it plainly"):
         bf.RouteIndex(bf.Graph.from_edges(*np.random.default_rng(0).integers(8000, size=(2, 80000))))
+    with pytest.raises(bf.InputError, match="a raster stores no arcs"):
+        bf.RouteIndex(bf.Graph.from_raster(np.ones((2, 2))))
     with pytest.raises(TypeError, match="save it"):
         pickle.dumps(index)
     with pytest.raises(FileNotFoundError):
