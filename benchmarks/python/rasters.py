@@ -22,7 +22,7 @@ TILE_SPACING, VOID = 90, -32768
 
 
 def slope_costs(path: str) -> Any:  # noqa: ANN401
-    """Tobler's hiking function of a tile's slopes. Voids take the nearest height, since dijkstra3d has no walls."""
+    """Tobler's hiking function of the slopes. Voids take the nearest height: dijkstra3d has no walls."""
     metres = np.load(path)["metres"]
     nearest = ndimage.distance_transform_edt(metres == VOID, return_distances=False, return_indices=True)
     slopes = np.hypot(*np.gradient(metres[tuple(nearest)].astype(float), TILE_SPACING))

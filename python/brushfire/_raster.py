@@ -61,7 +61,7 @@ class Cells(Labels):
             )
         if (outside := ((array < 0) | (array >= self.shape)).any(axis=1)).any():
             raise self._outside(tuple(array[outside][0]))
-        return np.ravel_multi_index(tuple(array.astype(np.int64).T), self.shape).astype(np.uint32)
+        return np.asarray(np.ravel_multi_index(tuple(array.astype(np.int64).T), self.shape), np.uint32)
 
     def spell(self, numbers: Sequence[int]) -> list[Any]:
         indices = np.unravel_index(np.array(numbers, np.int64), self.shape)

@@ -72,7 +72,9 @@ def test_a_route_costs_its_distance(backend: str) -> None:
     costs = seeded_costs("walls", (20, 21, 22), np.random.default_rng(3))
     paths = sssp(Graph.from_raster(costs, backend=backend), (0, 0, 0))
     end = np.unravel_index(np.where(paths.distances < INF, paths.distances, 0).argmax(), costs.shape)
-    steps = [(costs[a] + costs[b]) / 2 * np.linalg.norm(np.subtract(a, b)) for a, b in pairwise(paths.path(end))]
+    steps = [
+        (costs[a] + costs[b]) / 2 * np.linalg.norm(np.subtract(a, b)) for a, b in pairwise(paths.path(end))
+    ]
     assert len(steps) > 10
     assert sum(steps) == pytest.approx(paths.distance(end))
 
@@ -130,12 +132,16 @@ def test_floats_are_viewed_in_place(dtype: type) -> None:
 
 @pytest.mark.parametrize("name", ["cupy", "torch"])
 @pytest.mark.usefixtures("gpu")
-def test_arrays_on_a_Gpu_stay_there(name: str) -> None:  # noqa: N802
+def test_arrays_on_a_Gpu_stay_there(name: str) -> None:
     xp = pytest.importorskip(name)
     put = xp.asarray if name == "cupy" else lambda array: xp.tensor(array, device="cuda")
     maze = np.ones((401, 400), np.float32)  # its one corridor is long enough for the host to take over
     maze[1::4, :-1] = maze[3::4, 1:] = -1
-    for costs in (maze, maze.astype(np.int8).T, seeded_costs("walls", (30, 31, 32), np.random.default_rng(2))):
+    for costs in (
+        maze,
+        maze.astype(np.int8).T,
+        seeded_costs("walls", (30, 31, 32), np.random.default_rng(2)),
+    ):
         sources = np.arange(costs.size).reshape(costs.shape) == 0
         expected = sssp(Graph.from_raster(costs, backend="cpu"), sources)
         found = sssp(Graph.from_raster(put(costs)), put(sources))
@@ -201,7 +207,11 @@ def test_every_other_call_says_that_it_needs_stored_arcs(tmp_path: Path) -> None
         if not callable(call) or (inspect.isclass(call) and issubclass(call, Exception)):
             continue
         if "graph" in (parameters := inspect.signature(call).parameters):
-            needed = {key: given[key] for key in list(parameters)[1:] if parameters[key].default is inspect.Parameter.empty}
+            needed = {
+                key: given[key]
+                for key in list(parameters)[1:]
+                if parameters[key].default is inspect.Parameter.empty
+            }
             with pytest.raises(InputError, match="a raster stores no arcs"):
                 call(graph, **needed)
     for method in (
