@@ -8,6 +8,8 @@
 #include "gpu.hpp"
 #include "graphs.hpp"
 #include "rasters.hpp"
+#include "route_index.hpp"
+#include "sampling.hpp"
 #include "saving.hpp"
 
 #include <brushfire/frontier/threads.hpp>
@@ -61,5 +63,7 @@ NB_MODULE(_native, module) {
   bind_analyses(module);
   bind_csgraph(module);
   bind_files(module);
+  bind_sampling(module);
   bind_saving(module);
+  bind_route_index(module);
 }
