@@ -165,6 +165,7 @@ class Sampler {
 
 detail::DrawnSample::DrawnSample(Context& context, std::span<const Vertex> seeds,
                                  std::span<const std::int64_t> fanouts, const SampleOptions& options) {
+  context.graph().detail().require_stored_arcs("a sample");
   if (!seeds.empty()) check_vertex("seed vertex", std::ranges::max(seeds), context.graph().vertices());
   for (const std::int64_t fanout : fanouts) {
     if (fanout < kAllArcs)

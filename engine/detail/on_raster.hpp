@@ -20,7 +20,8 @@ struct OnRaster : Rule {
   RasterRows raster;
 
   [[nodiscard]] BRUSHFIRE_HD static Weight weight(const RasterRows& rows, std::uint64_t arc) {
-    return weight(rows, arc, rows.weight(arc));
+    // Idle lanes ask about loops too, and no operator should see a wall's cost.
+    return weight(rows, arc, rows.target(arc) != RasterRows::source(arc) ? rows.weight(arc) : 0);
   }
 
   /// The same, where the arc's weight is at hand.

@@ -233,7 +233,7 @@ const EdgeIds& Prepared::edge_ids() const {
 }
 
 const Graph& Prepared::host_graph() const {
-  require_stored_arcs("listing or saving the edges");
+  require_stored_arcs("listing, saving or indexing the edges");
   if (!forward && !edge_weights) return given_on_host(*this);
   return extras->host_graph.get([&]() -> Graph {
     if (forward) return transpose_with_edges(forward->host_graph());

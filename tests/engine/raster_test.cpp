@@ -7,6 +7,8 @@
 #include <brushfire/algorithms/cores.hpp>
 #include <brushfire/algorithms/distances.hpp>
 #include <brushfire/algorithms/flows.hpp>
+#include <brushfire/algorithms/route_index.hpp>
+#include <brushfire/algorithms/sample.hpp>
 #include <brushfire/algorithms/sssp.hpp>
 #include <brushfire/algorithms/topological_levels.hpp>
 #include <brushfire/algorithms/validator/validator.hpp>
@@ -260,6 +262,8 @@ TEST_P(Rasters, WhatNeedsStoredArcsSaysSo) {
       [&] { cores(context); },
       [&] { topological_levels(context); },
       [&] { walk(context, 0, {.steps = 1}); },
+      [&] { sample(context, Cells{0}, std::vector<std::int64_t>{1}); },
+      [&] { std::ignore = RouteIndex(graph); },
       [&] { betweenness(context); },
       [&] { edge_betweenness(context); },
       [&] { closeness(context); },
