@@ -105,31 +105,14 @@ std::uint64_t limit_of(const Options& options, KeyFormat format) {
   return format.unreached();
 }
 
-Settings make_settings(const Prepared& prepared, const Tuning& given_tuning, const Options& options,
+Settings make_settings(const Prepared& prepared, const Tuning& tuning, const Options& options,
                        const RuleTraits& rule, Pace pace, unsigned workers) {
-  // EXPERIMENT
-  Tuning tuning = given_tuning;
-  double experiment = 0x60;
-  const auto knob = [](const char* name, double& value) {
-    if (const char* text = std::getenv(name)) value *= std::atof(text);
-  };
-  if (const char* text = std::getenv("RX")) experiment = std::atof(text);
-  knob("RARCS", tuning.burst_arcs);
-  knob("RARCS", tuning.burst_arcs_by_hops);
-  knob("RSTEPS", tuning.burst_steps);
-  knob("RSTEPS", tuning.burst_steps_by_hops);
-  knob("RLEAD", tuning.burst_lead);
-  knob("RGAIN", tuning.burst_gain);
-  knob("RCARRY", tuning.burst_carry);
-  knob("RSTART", tuning.burst_start);
-  knob("RRECALL", tuning.recall_share);
   check_options(prepared, options, rule);
   if (rule.reads_weights) check_weights(prepared, rule);
   const GraphView& graph = prepared.view;
   Settings settings{};
   settings.graph = prepared.profile;
   settings.tuning = tuning;
-  settings.experiment = static_cast<std::uint8_t>(experiment);
   settings.options = {options.parents || options.deterministic,
                       options.deterministic,
                       options.trace,

@@ -52,7 +52,8 @@ class LocalSearch {
       }
       for (unsigned steps = 0; steps < most_steps && size_ > 0;) {
         if constexpr (kOnRaster<Rule>) {
-          steps += step_on_raster();
+          size_ << rows().shift > kLanes ? expand_cells<2>() : expand_cells<1>();
+          ++steps;
         } else {
           steps += step();
         }
@@ -263,18 +264,14 @@ class LocalSearch {
     return true;
   }
 
-  __device__ unsigned step_on_raster() {
-    size_ << rows().shift > kLanes ? expand_cells<2>() : expand_cells<1>();
-    return 1;
-  }
-
-  /// Expands the oldest entries, with a lane for each neighbour, and `Passes` of them for each lane. No load
-  /// waits for another.
+  /// Expands the oldest entries of a raster, with a lane for each neighbour and `Passes` entries for each
+  /// lane. No load waits for another. A warp with a queue also loads labels, to drop stale entries and
+  /// hopeless offers.
   template <unsigned Passes>
   __device__ void expand_cells() {
+    constexpr bool kBusy = Passes > 1;
     const RasterRows& raster = rows();
     const unsigned taken = std::min(size_, Passes * kLanes >> raster.shift);
-    const unsigned x = job_.settings.experiment >> (Passes == 1 ? 0 : 4);
     const unsigned slot = lane() & ((1U << raster.shift) - 1);
     const RasterStep step = raster.step(slot);
     LaneArc<Rule> arcs[Passes];
@@ -285,16 +282,10 @@ class LocalSearch {
     for (unsigned i = 0; i < Passes; ++i) {
       const unsigned place = (i * kLanes + lane()) >> raster.shift;
       const Item item = ring_[(head_ + (place < taken ? place : 0)) % kRing];
-      own[i] = (x & 2) != 0 ? __ldcg(job_.labels() + item.vertex) : item.key;
+      own[i] = kBusy ? __ldcg(job_.labels() + item.vertex) : item.key;
       const std::uint64_t arc = raster.row(item.vertex).begin | slot;
       arcs[i] = {place < taken, item.vertex, item.key, arc, step.neighbour(arc)};
-      seen[i] = (x & 4) != 0 ? peek(job_.labels() + arcs[i].other) : Rule::kUnreached;
-      if ((x & 8) != 0) {
-        const Vertex ahead = item.vertex + 2 * step.offset;
-        if (ahead < job_.graph.vertices)
-          asm volatile("prefetch.global.L1 [%0];" ::"l"(static_cast<const char*>(raster.costs) +
-                                                        (std::size_t{ahead} << (raster.wide ? 3 : 2))));
-      }
+      seen[i] = kBusy ? peek(job_.labels() + arcs[i].other) : Rule::kUnreached;
     }
     const auto load_costs = [&](const auto* typed) {
 #pragma unroll

@@ -90,7 +90,6 @@ struct Settings {
   bool may_pull;
   bool may_burst;
   bool may_order;  ///< The ordered step may take over.
-  std::uint8_t experiment;
 };
 
 /// Where the frontier is held.
