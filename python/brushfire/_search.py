@@ -142,9 +142,7 @@ class Paths(Tenant, Guarded):
         library = library_of(parents := self._copied_parents())
         with self._lock, library.current():
             if self._origins is None:
-                self._origins = library.cast(
-                    self._climb_to_sources(library.cast(parents, np.int64)), self._vertex_type
-                )
+                self._origins = library.cast(self._climb_to_sources(parents), self._vertex_type)
             return self._labels.shaped(self._origins)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -170,14 +168,22 @@ class Paths(Tenant, Guarded):
             return self._follow_parents(number) if self._context is None else self._context.route(number)
 
     def _climb_to_sources(self, parents: Array) -> Array:
-        """Each pass looks twice as far up the tree."""
-        where = library_of(parents).module.where
-        lost = (parents < 0) | (parents >= self._vertices)
-        above = where(lost, -1, parents)
+        """Each pass looks at least twice as far up the tree. It goes in pieces, to take little memory."""
+        library = library_of(parents)
+        where = library.module.where
+        if self._vertex_type is not np.int32:
+            parents = library.cast(parents, np.int64)
+        above = where((parents < 0) | (parents > self._vertices - 1), -1, parents)
+        size = max(self._vertices // 16, 2**16 if library.gpu is None else 2**22)
+        pieces = [above[first : first + size] for first in range(0, self._vertices, size)]
         for _ in range(self._vertices.bit_length()):
-            before, above = above, where(lost, -1, above[above])
-            if (above == before).all():
-                break
+            climbing = []
+            for piece in pieces:
+                higher = where(piece < 0, piece, above[library.cast(piece, np.int64)])
+                if (higher != piece).any():
+                    piece[:] = higher
+                    climbing.append(piece)
+            pieces = climbing
         if self._needs_unreached:
             self._copied_distances()
             above = where(self._unreached, -1, above)

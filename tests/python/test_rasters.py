@@ -79,6 +79,16 @@ def test_a_route_costs_its_distance(backend: str) -> None:
     assert sum(steps) == pytest.approx(paths.distance(end))
 
 
+def test_each_cell_of_a_large_raster_has_its_nearest_source(backend: str) -> None:
+    costs, sources = seeded_costs("noisy", (400, 500), np.random.default_rng(4)), [7, 99_999, 150_250]
+    costs[100:110] = -1
+    costs[:50, 250] = costs[50, 250:] = -1  # which shuts a corner off
+    graph = Graph.from_raster(costs, diagonals=False, backend=backend)
+    table = brushfire.distances(graph, sources)
+    expected = np.where(table.min(axis=0) < INF, np.take(sources, table.argmin(axis=0)), -1)
+    assert_array_equal(sssp(graph, sources).origins, expected)
+
+
 def test_tables_take_cells(backend: str) -> None:
     graph, corners = Graph.from_raster(YARD, diagonals=False, backend=backend), [(0, 0), (2, 2)]
     assert brushfire.distances(graph, corners, [(0, 2), (1, 1)]).tolist() == [[2, INF], [2, INF]]
