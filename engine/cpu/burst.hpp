@@ -143,11 +143,13 @@ class LocalSearch {
       size += static_cast<std::size_t>(load(job_.labels[item.vertex]) == item.key);
       if (!fixed && !kOnRaster<Rule>) job_.prefetch_arcs(job_.out(), job_.out().row(item.vertex).begin);
     }
-    if constexpr (kOnRaster<Rule>) {
-      for (std::size_t i = 0; i < size; ++i)
-        job_.prefetch_arcs(job_.out(), job_.out().row(live[i].vertex).begin);
+    // A whole batch of cells has more neighbours than the nearest cache holds, so they are fetched a few
+    // ahead.
+    constexpr std::size_t kAhead = kOnRaster<Rule> ? 4 : 0;
+    for (std::size_t i = 0; i < size + kAhead; ++i) {
+      if (kOnRaster<Rule> && i < size) job_.prefetch_arcs(job_.out(), job_.out().row(live[i].vertex).begin);
+      if (i + 1 > kAhead) expand(live[i - kAhead], fixed);
     }
-    for (std::size_t i = 0; i < size; ++i) expand(live[i], fixed);
     offers_.settle();
   }
 

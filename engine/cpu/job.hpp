@@ -37,11 +37,17 @@ struct Job {
 
   /// The costs and labels of each line of the cell's neighbours.
   [[gnu::always_inline]] void prefetch_arcs(const RasterRows& rows, std::uint64_t arc) const {
-    const unsigned stride = rows.neighbours >= 8 ? 3 : 1;
-    for (unsigned slot = 0; slot < rows.neighbours; slot += stride) {
-      const Vertex cell = rows.neighbour(arc + slot);
-      __builtin_prefetch(static_cast<const char*>(rows.costs) + (std::size_t{cell} << (rows.wide ? 3 : 2)));
-      __builtin_prefetch(labels + cell);
+    const std::size_t cost_bytes = rows.wide ? sizeof(double) : sizeof(float);
+    // With diagonals, neighbours come in threes. In a volume it pays to fetch both ends of each.
+    const unsigned half = rows.neighbours / 2;
+    const unsigned stride = half > 4 ? 2 : half == 4 ? 3 : 1;
+    for (unsigned slot = 0; slot < half; slot += slot % 3 == 0 ? stride : 1) {
+      const Vertex offset = rows.steps[slot].offset;
+      for (const Vertex near : {RasterRows::source(arc) + offset, RasterRows::source(arc) - offset}) {
+        const Vertex cell = std::min(near, graph.vertices);
+        __builtin_prefetch(static_cast<const char*>(rows.costs) + cell * cost_bytes);
+        __builtin_prefetch(labels + cell);
+      }
     }
   }
 };

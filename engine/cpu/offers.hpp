@@ -20,7 +20,7 @@ class Offers {
       : rule_(job.rule),
         labels_(job.labels),
         touched_(plan.local ? &job.scratch.touched : nullptr),
-        monotone_(job.settings.monotone),
+        promises_(job.rule.traits().promises),
         on_win_(on_win) {}
 
   /// Offers along `row`. Targets from `kMoreArcs` up are padding, and are passed over.
@@ -43,7 +43,7 @@ class Offers {
   /// A cell's neighbours share a few lines of the cache, so hopeless offers are dropped at once.
   void add(const RasterRows& rows, Vertex from, Key key, Row row) {
     Key* const labels = labels_;
-    const Key least = monotone_ ? key : 0;
+    const Key least = least_offer(rule_, promises_, from, key);
     std::size_t size = size_;
     const std::uint32_t slots = slots_where(rows, row, [&](Vertex to) { return least < load(labels[to]); });
     find_in_slots<Rule>(rows, row, slots, [&](Vertex to, const typename Rule::Weight& weight) {
@@ -94,7 +94,7 @@ class Offers {
   Rule rule_;
   Key* labels_;
   const Touched* touched_;
-  bool monotone_;
+  Promises promises_;
   OnWin on_win_;
   std::size_t size_ = 0;
   std::uint64_t made_ = 0;

@@ -6,6 +6,7 @@
 #include <brushfire/engine/cpu/touched.hpp>
 #include <brushfire/engine/detail/tight.hpp>
 
+#include <bit>
 #include <span>
 
 // Parents, from final labels; detail/tight.hpp has the method.
@@ -58,7 +59,7 @@ class Linker {
   }
 
   /// The source of a tight arc into `vertex`, or `kNoVertex`.
-  [[nodiscard]] Vertex tight_from_lower_key(const Rows& in, Vertex vertex) const {
+  [[nodiscard]] Vertex tight_from_lower_key(const Rows& in, Vertex vertex, std::uint32_t /*guess*/) const {
     const Row row = in.row(vertex);
     for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
       const Vertex from = in.target(arc);
@@ -67,23 +68,33 @@ class Linker {
     return kNoVertex;
   }
 
-  [[nodiscard]] Vertex tight_from_lower_key(const RasterRows& in, Vertex cell) const {
+  /// Routes tend to run side by side, so it first tries the slot that served the last cell, whose bit is
+  /// `guess`.
+  [[nodiscard]] Vertex tight_from_lower_key(const RasterRows& in, Vertex cell, std::uint32_t& guess) const {
     const Key* const labels = job_.labels;
     const Key key = labels[cell];
     const Row row = in.row(cell);
-    const std::uint32_t slots = slots_where(in, row, [&](Vertex from) { return labels[from] < key; });
-    return find_in_slots<Rule>(in, row, slots, [&](Vertex from, const typename Rule::Weight& weight) {
+    const auto is_lower = [&](Vertex from) { return labels[from] < key; };
+    Vertex parent = kNoVertex;
+    const auto is_parent = [&](Vertex from, const typename Rule::Weight& weight) {
+      parent = from;
       return job_.rule.offer(from, labels[from], cell, weight) == key;
-    });
+    };
+    if (guess != 0 && is_lower(in.neighbour(row.begin + std::countr_zero(guess))) &&
+        find_in_slots<Rule>(in, row, guess, is_parent) != 0)
+      return parent;
+    guess = find_in_slots<Rule>(in, row, slots_where(in, row, is_lower), is_parent);
+    return guess != 0 ? parent : kNoVertex;
   }
 
   /// Returns whether every reached vertex found one.
   [[nodiscard]] bool pull_from_lower_keys() const {
     Tally tally = Tally::empty();
     in_parallel(work_, tally, [&](Tally& own) {
+      std::uint32_t guess = 0;
       const auto pull = [&](Vertex vertex) {
         Vertex& parent = parents_[vertex];
-        if (parent == kNoVertex) parent = tight_from_lower_key(job_.in(), vertex);
+        if (parent == kNoVertex) parent = tight_from_lower_key(job_.in(), vertex, guess);
         own[Tally::kVertices] += parent == kNoVertex ? 1 : 0;
       };
       if (kOnRaster<Rule> || local_) return for_each_reached(pull);  // a raster is read in order

@@ -60,7 +60,8 @@ struct RasterRows {
   std::uint32_t neighbours = 0;
   std::uint32_t shift = 0;        ///< The log2 of the neighbours, rounded up.
   std::uint32_t inner_sides = 0;  ///< Those of a cell that has all its neighbours.
-  bool wide = false;              ///< The costs are doubles.
+  double least_half_length = 0;
+  bool wide = false;  ///< The costs are doubles.
 
   /// The bit for the lower or the higher side of an axis, counted from the planes.
   BRUSHFIRE_HD static constexpr std::uint32_t side(unsigned axis, bool higher) {
@@ -77,7 +78,7 @@ struct RasterRows {
   }
 
   /// The cell must be no wall.
-  [[nodiscard]] BRUSHFIRE_HD Row row(Vertex cell) const {
+  [[nodiscard, gnu::always_inline]] BRUSHFIRE_HD Row row(Vertex cell) const {
     const std::uint32_t line = columns.into(cell);
     const std::uint32_t plane = lines.into(line);
     const std::uint32_t sides = sides_at(0, plane, planes) |

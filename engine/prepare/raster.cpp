@@ -225,7 +225,11 @@ PreparedRaster::PreparedRaster(Raster given, Executor& executor) : given_(std::m
   std::vector<RasterStep> steps = steps_of(given_);
   const auto neighbours = static_cast<std::uint32_t>(steps.size());
   std::uint32_t sides = 0;
-  for (const RasterStep& step : steps) sides |= step.sides;
+  double least_half_length = kInfiniteCost;
+  for (const RasterStep& step : steps) {
+    sides |= step.sides;
+    least_half_length = std::min(least_half_length, step.half_length);
+  }
   steps.resize(RasterRows::kSlots);
   host_steps_ = Array<const RasterStep>::copy_of(steps);
   steps_ = executor.to_backend(host_steps_);
@@ -238,6 +242,7 @@ PreparedRaster::PreparedRaster(Raster given, Executor& executor) : given_(std::m
            .neighbours = neighbours,
            .shift = static_cast<std::uint32_t>(std::countr_zero(std::bit_ceil(neighbours))),
            .inner_sides = sides,
+           .least_half_length = neighbours > 0 ? least_half_length : 0,
            .wide = std::holds_alternative<Array<const double>>(costs_)};
 }
 
