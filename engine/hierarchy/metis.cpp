@@ -18,7 +18,10 @@ struct Metis {
 
   bool open(const char* path) {
     void* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) return false;
+    return library != nullptr && find_in(library);
+  }
+
+  bool find_in(void* library) {
     set_default_options =
         reinterpret_cast<decltype(set_default_options)>(dlsym(library, "METIS_SetDefaultOptions"));
     compute_separator =
@@ -34,7 +37,9 @@ struct Metis {
 const Metis& metis() {
   static const Metis kLoaded = [] {
     Metis found;
-    if (found.open(BRUSHFIRE_METIS_LIBRARY) || found.open("libmetis.so.5")) return found;
+    // A wheel links its own copy, under a name of its own.
+    if (found.find_in(RTLD_DEFAULT) || found.open(BRUSHFIRE_METIS_LIBRARY) || found.open("libmetis.so.5"))
+      return found;
     throw ResourceError("building a route index needs METIS, which is not here: install libmetis-dev");
   }();
   return kLoaded;
