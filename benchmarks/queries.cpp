@@ -1,6 +1,6 @@
 // usage: query_benchmark [--benchmark_...] gpu|cpu GRAPH...
 // Times on each graph: a BFS on the public operator beside the built-in one, and the queries of
-// docs/queries.md. Sources come from the file of the same name that ends in .sources.
+// docs/performance.md. Sources come from the file of the same name that ends in .sources.
 #include <brushfire/algorithms/bfs.hpp>
 #include <brushfire/algorithms/sssp.hpp>
 #include <brushfire/engine/prepare/prepared.hpp>

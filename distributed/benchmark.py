@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Reproduce the tables of docs/distributed.md: ranks beside one process, on the same cores or the same GPU.
+"""Reproduce the tables of docs/performance.md: ranks beside one process, on the same cores or the same GPU.
 
 usage: distributed/benchmark.py BUILD time|traffic|memory GRAPH.wsg... [--backend gpu]
 

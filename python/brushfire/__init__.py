@@ -1,10 +1,11 @@
 """Graph traversal on a GPU or the CPU, for SciPy, NetworkX, NumPy, CuPy and PyTorch data.
 
->>> import brushfire
->>> graph = brushfire.Graph.from_edges([0, 1, 0], [1, 2, 2], [1.5, 2.0, 9.0])
->>> paths = brushfire.sssp(graph, 0)
->>> paths.distances.tolist(), paths.path(2)
-([0.0, 1.5, 3.5], [0, 1, 2])
+Examples:
+    >>> import brushfire
+    >>> graph = brushfire.Graph.from_edges([0, 1, 0], [1, 2, 2], [1.5, 2.0, 9.0])
+    >>> paths = brushfire.sssp(graph, 0)
+    >>> paths.distances.tolist(), paths.path(2)
+    ([0.0, 1.5, 3.5], [0, 1, 2])
 
 `brushfire.csgraph` stands in for `scipy.sparse.csgraph`.
 """

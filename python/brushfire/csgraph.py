@@ -1,11 +1,12 @@
 """`scipy.sparse.csgraph` with its shortest paths and components computed by Brushfire.
 
 `dijkstra`, `bellman_ford`, `johnson`, `shortest_path` and `connected_components` take SciPy's arguments and
-give SciPy's results. Every other name is SciPy's own, so one import changes a script over:
+give SciPy's results. Every other name is SciPy's own, so one import changes a script over.
 
->>> from brushfire import csgraph
->>> csgraph.dijkstra([[0, 2], [0, 0]], indices=0).tolist()
-[0.0, 2.0]
+Examples:
+    >>> from brushfire import csgraph
+    >>> csgraph.dijkstra([[0, 2], [0, 0]], indices=0).tolist()
+    [0.0, 2.0]
 
 Each also takes `backend="auto"`, `"gpu"` or `"cpu"`. Among equally short paths the predecessors are the
 same on every run and backend, and under positive weights those of SciPy 1.17's `dijkstra`.
