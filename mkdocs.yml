@@ -60,9 +60,12 @@ nav:
       - Algorithms:
           - docs/queries.md
           - docs/distance-tables.md
+          - docs/route-index.md
+          - docs/rasters.md
           - docs/analyses.md
           - docs/components.md
           - docs/walks.md
+          - docs/samples.md
       - Files:
           - docs/formats.md
           - datasets/README.md
