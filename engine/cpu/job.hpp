@@ -22,6 +22,9 @@ struct Job {
   const Settings& settings;
   Key* labels;
 
+  [[nodiscard]] const RowsOf<Rule>& out() const { return rows_for(rule, graph.out); }
+  [[nodiscard]] const RowsOf<Rule>& in() const { return rows_for(rule, graph.in); }
+
   [[nodiscard]] Queue<Vertex> next_frontier(Tally& tally) const {
     return {scratch.queues.out, &tally[Tally::kVertices], scratch.queue_capacity};
   }
@@ -30,6 +33,22 @@ struct Job {
   [[gnu::always_inline]] void prefetch_arcs(const Rows& rows, std::uint64_t arc) const {
     __builtin_prefetch(rows.targets + arc);
     if constexpr (Rule::kWeighted) __builtin_prefetch(rows.weights.address(arc));
+  }
+
+  /// The costs and labels of each line of the cell's neighbours.
+  [[gnu::always_inline]] void prefetch_arcs(const RasterRows& rows, std::uint64_t arc) const {
+    const std::size_t cost_bytes = rows.wide ? sizeof(double) : sizeof(float);
+    // With diagonals, neighbours come in threes. In a volume it pays to fetch both ends of each.
+    const unsigned half = rows.neighbours / 2;
+    const unsigned stride = half > 4 ? 2 : half == 4 ? 3 : 1;
+    for (unsigned slot = 0; slot < half; slot += slot % 3 == 0 ? stride : 1) {
+      const Vertex offset = rows.steps[slot].offset;
+      for (const Vertex near : {RasterRows::source(arc) + offset, RasterRows::source(arc) - offset}) {
+        const Vertex cell = std::min(near, graph.vertices);
+        __builtin_prefetch(static_cast<const char*>(rows.costs) + cell * cost_bytes);
+        __builtin_prefetch(labels + cell);
+      }
+    }
   }
 };
 

@@ -25,6 +25,8 @@ void check_options(const Prepared& prepared, const Options& options, const RuleT
     throw InputError(
         "advance has no parents, targets or forced strategies: its operator keeps its own state");
   }
+  if (is_staged(options) || options.direction == Direction::kPull)
+    prepared.require_stored_arcs("forcing enqueue, dedup or pull");
   if (options.direction != Direction::kPull) return;
   if (rule.kind != RuleKind::kDiscover) throw InputError("only a traversal by hops can be forced to pull");
   if (is_staged(options)) {
@@ -165,7 +167,8 @@ Settings make_settings(const Prepared& prepared, const Tuning& tuning, const Opt
                       (settings.weighted ? settings.sorted : graph.likeliest != nullptr);
   settings.may_burst = !only_push && !settings.stepped && options.direction != Direction::kPull;
   settings.may_order = settings.may_burst && options.direction == Direction::kAuto && options.delta == 0 &&
-                       (prepared.backend == Backend::kCpu || rule.runs_on_host);
+                       (prepared.backend == Backend::kCpu || rule.runs_on_host) &&
+                       (settings.monotone || !prepared.raster);  // whose components have no order
   if (rule.kind == RuleKind::kAdvance) settings.options.enqueue = Enqueue::kQueue;
   return settings;
 }

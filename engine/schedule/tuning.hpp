@@ -178,6 +178,17 @@ inline constexpr Tuning kCpuTuning{
     .audit_arc_share = 0,
 };
 
+/// A raster's entries share their neighbours' lines of the cache, so thicker rounds pay. But its many
+/// diagonals make a window too wide sooner, so the first is narrow, and no thread follows its own discoveries
+/// far.
+inline constexpr Tuning kCpuRasterTuning = [] {
+  Tuning tuning = kCpuTuning;
+  tuning.burst_carry = 4;
+  tuning.burst_start = 1.0 / 16;
+  tuning.burst_steps = 32;
+  return tuning;
+}();
+
 /// A graph is flat if no degree passes the first and the mean does not pass the second: a road map or a
 /// mesh. It starts in a burst, and gains nothing from sorted arcs. The mean alone earns fixed-width rows.
 inline constexpr std::uint32_t kFlatMaxDegree = 128;
@@ -222,10 +233,11 @@ inline constexpr std::uint32_t kWarpClassArcs = 1 << 10;
 inline constexpr std::uint32_t kBlockClassArcs = 1 << 16;
 
 /// A resident kernel returns to the host loop after this many rounds, which bounds its trace, or after
-/// this much work. Either takes less than a tenth of a second, so that the host can poll.
+/// this much work for each of its warps. Either takes less than a tenth of a second, on a small card too, so
+/// that the host can poll.
 inline constexpr std::uint32_t kRoundsPerLaunch = 2048;
-inline constexpr std::uint64_t kArcsPerLaunch = 1 << 28;
-inline constexpr std::uint64_t kLabelsPerLaunch = std::uint64_t{1} << 35;
+inline constexpr std::uint64_t kWarpArcsPerLaunch = 1 << 16;
+inline constexpr std::uint64_t kWarpLabelsPerLaunch = 1 << 23;
 /// A sweep reads so many labels in the time that a push takes for an arc.
 inline constexpr double kLabelsPerArc = 8;
 /// One thread follows at most this many parents in a launch.

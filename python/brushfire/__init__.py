@@ -21,6 +21,8 @@ from ._errors import CycleError, InputError, NegativeCycleError, ResourceError
 from ._graph import Graph
 from ._native import __version__, gpu_available
 from ._read import read
+from ._route_index import RouteIndex
+from ._sampling import Sample, sample
 from ._search import UNREACHED, Paths, bfs, sssp
 from ._threads import get_threads, set_threads
 
@@ -33,6 +35,8 @@ __all__ = [
     "NegativeCycleError",
     "Paths",
     "ResourceError",
+    "RouteIndex",
+    "Sample",
     "Walks",
     "__version__",
     "accessibility",
@@ -50,6 +54,7 @@ __all__ = [
     "harmonic",
     "nearest",
     "read",
+    "sample",
     "set_threads",
     "sssp",
     "topological_levels",

@@ -10,7 +10,7 @@ from typing import Any, Literal, NoReturn, TypeAlias, get_args
 import numpy as np
 import numpy.typing as npt
 
-from . import _convert, _frames, _matrices, _native, _networks, _save
+from . import _convert, _frames, _matrices, _native, _networks, _raster, _save
 from ._arrays import NUMPY, Array, is_instance, library_named, library_of
 from ._columns import weight_column
 from ._contexts import Contexts, Result
@@ -93,7 +93,7 @@ class Graph:
         with data.library.current():
             self._prepared = data.rows.prepare(get_args(Backend).index(backend), bool(indexes))
         self._library = data.library if arrays is None else library_named(arrays, self._prepared.gpu)
-        self._has_labels = data.labels is not None
+        self._has_labels = data.labels is not None and not isinstance(data.labels, _raster.Cells)
         self._labels = data.labels or Labels(range(self._prepared.vertices))
         self._directed = data.directed
         self._real = data.rows.real
@@ -184,6 +184,33 @@ class Graph:
         )
         return cls(converted, backend=backend, arrays=arrays, indexes=indexes)
 
+    @classmethod
+    def from_raster(
+        cls,
+        costs: Array,
+        diagonals: bool = True,
+        spacing: float | Sequence[float] | None = None,
+        *,
+        backend: Backend = "auto",
+        arrays: ArrayLibrary | None = None,
+    ) -> "Graph":
+        """The graph of an array's cells, where a step costs the mean of its two cells times its length.
+
+        A cell is a tuple of indices, or its number in C order. Results with an entry for each cell have the
+        raster's shape. No arcs are stored, so `bfs`, `sssp`, `distances`, `within` and `nearest` work on it,
+        and other calls raise InputError. `backend` and `arrays` are as for `Graph`.
+
+        Args:
+            costs: An array of any library, with 2 or 3 dimensions. A cell that is NaN, infinite, negative or
+                masked is a wall. Contiguous float32 or float64 is used in place, so it must not change while
+                the graph lives.
+            diagonals: A cell has 8 or 26 neighbours, and not 4 or 6.
+            spacing: The length of a step along each axis, or along all. By default it is 1.
+        """
+        check_placement(backend, arrays)
+        converted = _raster.from_raster(costs, bool(diagonals), spacing, on_host=backend == "cpu")
+        return cls(converted, backend=backend, arrays=arrays)
+
     @property
     def vertices(self) -> int:
         """The number of vertices."""
@@ -254,14 +281,8 @@ class Graph:
             weights: One for each of `edges()`, in a list or an array of any library. `inf` closes an edge to
                 the calls that use weights.
         """
-        library = library_of(weights)
-        if library.gpu is None or library.gpu != self._prepared.gpu:
-            library = NUMPY
-        if (column := weight_column(library, weights)) is None:
-            raise TypeError("with_weights needs a weight for each edge, not None")
-        column, order = self._order.reweighted(library, column)
-        prepared = self._as_given.with_weights(library.lend(column))
-        return self._derived(prepared, order, library.dtype(column).kind == "f")
+        column, order, real = self._lent_weights(weights)
+        return self._derived(self._as_given.with_weights(column), order, real)
 
     def save(self, path: str | os.PathLike[str], *, format: str | None = None) -> None:
         """Writes a file that `read` and the command take. It appears whole or not at all.
@@ -277,6 +298,8 @@ class Graph:
         _save.save(self._prepared, labels, path, format, directed=self._directed, real=self._real)
 
     def __repr__(self) -> str:
+        if isinstance(self._labels, _raster.Cells):
+            return f"<brushfire.Graph: a raster of the shape {self._labels.shape}, on {self.device}>"
         kind = "directed" if self.directed else "undirected"
         return f"<brushfire.Graph: {kind}, {self.vertices} vertices, {self.arcs} arcs, on {self.device}>"
 
@@ -294,9 +317,30 @@ class Graph:
         """Signed wherever it can be, so that the engine's `kNoVertex` reads as -1."""
         return np.int32 if self.vertices <= 2**31 else np.uint32
 
+    @property
+    def _heaviest(self) -> float:
+        """The largest magnitude of a weight."""
+        return max(self._prepared.max_weight, -self._prepared.min_weight)
+
+    def _lent_weights(self, weights: Array) -> tuple[Array, Order, bool]:
+        """A caller's weights as the engine takes them, their order, and whether they are real."""
+        library = library_of(weights)
+        if library.gpu is None or library.gpu != self._prepared.gpu:
+            library = NUMPY
+        if (column := weight_column(library, weights)) is None:
+            raise TypeError("with_weights needs a weight for each edge, not None")
+        column, order = self._order.reweighted(library, column)
+        return library.lend(column), order, library.dtype(column).kind == "f"
+
     @cached_property
     def _edges(self) -> Edges:
         return Edges(_native.EdgeTable(self._prepared, self._directed), self._order)
+
+    @cached_property
+    def _edge_positions(self) -> Array | None:
+        """The caller's edge for each of the engine's, in the results' library. None if they agree."""
+        positions = self._order.callers_positions()
+        return None if positions is None else self._library.adopt(positions)
 
     @cached_property
     def _as_given(self) -> _native.Prepared:

@@ -1,5 +1,6 @@
 """The compiled module. Arrays are NumPy's or DLPack capsules, of exactly the types that the engine reads."""
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy.typing as npt
@@ -9,6 +10,7 @@ _Limit: TypeAlias = int | float | None
 
 __version__: str
 MAX_VERTICES: int
+UNPACKS: bool  # whether the loaders have libarchive
 
 def gpu_available() -> bool:
     """Whether this build has the GPU backend, and the machine a card that it runs on."""
@@ -60,6 +62,12 @@ class DeviceRows:
     def prepare(
         self, backend: int, indexes: bool, /, hops: bool = True, weights: bool = True
     ) -> Prepared: ...
+    @property
+    def real(self) -> bool: ...
+
+class Raster:
+    def __init__(self, costs: _Array, diagonals: bool, spacing: list[float], on_gpu: bool, /) -> None: ...
+    def prepare(self, backend: int, indexes: bool, /) -> Prepared: ...
     @property
     def real(self) -> bool: ...
 
@@ -120,10 +128,22 @@ class Context:
         target: int | None,
         restart: float,
         weighted: bool,
+        p: float,
+        q: float,
         visits: _Array,
         walks: _Array,
         /,
     ) -> tuple[int, int]: ...
+
+class DrawnSample:
+    def __init__(
+        self, context: Context, seeds: _Array, fanouts: list[int], seed: int, weighted: bool, /
+    ) -> None: ...
+    @property
+    def vertices(self) -> int: ...
+    @property
+    def arcs(self) -> int: ...
+    def write(self, to: _Array, /) -> None: ...
 
 def centrality(
     context: Context, kind: str, sources: _Array, samples: int | None, seed: int, hops: bool, to: _Array, /
@@ -139,8 +159,28 @@ def flows(
     context: Context, sources: _Array, targets: _Array, amounts: _Array, hops: bool, to: _Array, /
 ) -> float: ...
 
+class Index:
+    """It also stands for a context in `table`, `pairs`, `sparse_rows` and `accessibility`."""
+
+    def __init__(
+        self, graph: Prepared, order: _Array, progress: Callable[[int, int], object] | None, /
+    ) -> None: ...
+    def with_weights(self, weights: _Array, /) -> Index: ...
+    def distance(self, source: int, target: int, /) -> int | float | None: ...
+    def route(self, source: int, target: int, /) -> list[int]: ...
+    def edges(self, source: int, target: int, /) -> list[int]: ...
+    def graph(self) -> Prepared: ...
+    def save(self, rows: HostRows, ids: npt.NDArray[Any] | list[bytes] | None, path: bytes, /) -> None: ...
+    @property
+    def heaviest(self) -> float: ...
+    @property
+    def size(self) -> int: ...
+
+def load_index(path: bytes, /) -> tuple[Loaded, npt.NDArray[Any]]: ...
+
 class LoadOptions:
     def set_format(self, name: str, /) -> None: ...
+    def set_member(self, path: bytes, /) -> None: ...
     def set_graph(
         self,
         weights: int,

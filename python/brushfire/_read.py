@@ -4,6 +4,8 @@ import os
 import re
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -33,7 +35,20 @@ def _in_python_terms(message: str) -> str:
     return _COMMAND_OPTION.sub(argument, message)
 
 
-def _labels_of(loaded: _native.Loaded, wanted: bool | None) -> Labels | None:
+@contextmanager
+def _for_the_loaders(path: Path, member: str | None, options: _native.LoadOptions) -> Iterator[Path]:
+    """An absolute path, since to them "-" is standard input. A file that cannot be opened raises OSError."""
+    if not _native.UNPACKS:
+        with tempfile.TemporaryDirectory(prefix="brushfire-") as folder:
+            yield unpack(path, member, Path(folder)).absolute()
+        return
+    if not path.is_fifo():  # whose writer would take a close for the end
+        path.open("rb").close()
+    options.set_member(os.fsencode(member or ""))
+    yield path.absolute()
+
+
+def labels_of(loaded: _native.Loaded, wanted: bool | None) -> Labels | None:
     ids = loaded.ids()
     if wanted is None:
         # A matrix's rows count from 0 in Python, as they do after scipy.io.mmread.
@@ -118,8 +133,7 @@ def read(
     )
 
     given = Path(path)
-    with tempfile.TemporaryDirectory(prefix="brushfire-") as folder:
-        opened = unpack(given, member, Path(folder)).absolute()  # to the loaders "-" is standard input
+    with _for_the_loaders(given, member, options) as opened:
         try:
             loaded = _native.load(os.fsencode(opened), options)
         except (InputError, ResourceError) as error:
@@ -128,5 +142,5 @@ def read(
     for warning in loaded.warnings:
         warnings.warn(f"{given}: {_in_python_terms(warning)}", stacklevel=2)
     rows = loaded.rows
-    converted = Converted(rows, labels=_labels_of(loaded, labels), directed=rows.directed)
+    converted = Converted(rows, labels=labels_of(loaded, labels), directed=rows.directed)
     return Graph(converted, backend=backend, arrays=arrays, indexes=indexes)

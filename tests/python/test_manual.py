@@ -36,7 +36,12 @@ def like_a_checkout(tmp_path, monkeypatch):
 
 
 @pages_with("python", [ROOT / "README.md", *TASKS])
-def test_python_prints_what_the_page_shows(page):
+def test_python_prints_what_the_page_shows(page, backend, monkeypatch):
+    if backend == "gpu":  # "auto" would keep graphs this small on the CPU
+        make = brushfire.Graph.__init__
+        monkeypatch.setattr(
+            brushfire.Graph, "__init__", lambda *data, **options: make(*data, **{**options, "backend": "gpu"})
+        )
     _, printed = run_python(page)
     assert printed == "".join(texts(page, "text"))
 
