@@ -382,6 +382,5 @@ class Graph:
 
 def require_graph(graph: object) -> None:
     if not isinstance(graph, Graph):
-        raise TypeError(
-            f"expected a brushfire.Graph, not a {type(graph).__name__}; call Graph(...) on it once"
-        )
+        advice = getattr(graph, "_in_place_of_graph", "call Graph(...) on it once")
+        raise TypeError(f"expected a brushfire.Graph, not a {type(graph).__name__}; {advice}")

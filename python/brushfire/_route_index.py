@@ -54,6 +54,7 @@ class RouteIndex:
     """
 
     __module__ = "brushfire"
+    _in_place_of_graph = "use the index's own methods, such as distances() and path(), or pass its graph"
 
     def __init__(self, graph: Graph, *, progress: Callable[[int, int], object] | None = None) -> None:
         require_graph(graph)

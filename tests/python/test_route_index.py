@@ -129,6 +129,8 @@ def test_bad_input_is_refused(tmp_path):
         bf.RouteIndex(bf.Graph.from_edges(*np.random.default_rng(0).integers(8000, size=(2, 80000))))
     with pytest.raises(bf.InputError, match="a raster stores no arcs"):
         bf.RouteIndex(bf.Graph.from_raster(np.ones((2, 2))))
+    with pytest.raises(TypeError, match="the index's own methods"):
+        bf.sssp(index, 0)
     with pytest.raises(TypeError, match="save it"):
         pickle.dumps(index)
     with pytest.raises(FileNotFoundError):
