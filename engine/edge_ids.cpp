@@ -1,7 +1,6 @@
 // Which edge each arc of a host graph belongs to, and back.
 #include <brushfire/engine/detail/columns.hpp>
 #include <brushfire/engine/edges.hpp>
-#include <brushfire/frontier/cpu/atomics.hpp>
 #include <brushfire/frontier/cpu/team.hpp>
 #include <brushfire/frontier/error.hpp>
 
@@ -50,6 +49,68 @@ Array<Id> arcs_in_order(const Graph& graph) {
 }
 
 template <class Id>
+constexpr Id kUnnumbered = ~Id{0};
+
+/// Gives each arc that leads down the edge of its mirror. Rows are read in ascending order, so each vertex
+/// hands out its own arcs in order too, and none is searched for.
+template <class Id>
+class Pairing {
+ public:
+  Pairing(const Graph& graph, const Array<Id>& firsts, const Array<Id>& edges)
+      : rows_(detail::rows_of(graph)),
+        firsts_(firsts),
+        edges_(edges),
+        order_(arcs_in_order<Id>(graph)),
+        unpaired_(graph.vertices()) {}
+
+  /// Takes the arcs to the vertices from `begin` to `end`, and counts those that have a mirror.
+  [[nodiscard]] std::uint64_t pair_off(Vertex begin, Vertex end) const {
+    const auto target_of = [&](Id arc) { return rows_.target(arc); };
+    Vertex highest = 0;
+    for (Vertex lower = begin; lower < end; ++lower) {
+      const auto row_end = static_cast<Id>(rows_.row(lower).end());
+      const Id upward = firsts_[lower + 1] - firsts_[lower];
+      unpaired_[lower] = {row_end - upward, row_end};
+      if (upward > 0) highest = std::max(highest, target_of(order_[row_end - 1]));
+    }
+    std::uint64_t paired = 0;
+    for (Vertex vertex = begin + 1; vertex <= highest; ++vertex) {
+      const Row row = rows_.row(vertex);
+      const auto arcs = order_.span().subspan(row.begin, row.count);
+      for (auto arc = std::ranges::lower_bound(arcs, begin, {}, target_of);
+           arc != arcs.end() && target_of(*arc) < std::min(vertex, end); ++arc) {
+        auto& [next, last] = unpaired_[target_of(*arc)];
+        while (next < last && target_of(order_[next]) < vertex) ++next;
+        if (next == last || target_of(order_[next]) != vertex) continue;
+        edges_[*arc] = edges_[order_[next++]];
+        ++paired;
+      }
+    }
+    return paired;
+  }
+
+ private:
+  /// In `order_`.
+  struct Places {
+    Id begin;
+    Id end;
+  };
+
+  Rows rows_;
+  Array<Id> firsts_;
+  Array<Id> edges_;
+  Array<Id> order_;
+  Array<Places> unpaired_;
+};
+
+[[noreturn]] void refuse_unmirrored(const Rows& rows, std::uint64_t arc) {
+  Vertex from = 0;
+  while (rows.row(from).end() <= arc) ++from;
+  throw InputError("the graph is said to be undirected, but an arc from " + std::to_string(from) + " to " +
+                   std::to_string(rows.target(arc)) + " has no mirror");
+}
+
+template <class Id>
 EdgeIds number_mirrored_edges(const Graph& graph) {
   const Rows rows = detail::rows_of(graph);
   const Array<Id> firsts(std::size_t{graph.vertices()} + 1);
@@ -59,41 +120,25 @@ EdgeIds number_mirrored_edges(const Graph& graph) {
                                                        [&](Vertex to) { return to >= vertex; }));
   });
   std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
+  const std::uint64_t count = firsts[graph.vertices()];
   const Array<Id> edges(graph.arcs());
   for_each_row(graph, [&](Vertex vertex, Row row) {
     Id next = firsts[vertex];
-    for (std::uint64_t arc = row.begin; arc < row.end(); ++arc) {
-      if (rows.target(arc) >= vertex) edges[arc] = next++;
-    }
+    for (std::uint64_t arc = row.begin; arc < row.end(); ++arc)
+      edges[arc] = rows.target(arc) >= vertex ? next++ : kUnnumbered<Id>;
   });
 
-  const Array<Id> order = arcs_in_order<Id>(graph);
-  const auto target_of = [&](Id arc) { return rows.target(arc); };
-  std::uint64_t unmirrored = ~std::uint64_t{0};
-  for_each_row(graph, [&](Vertex vertex, Row row) {
-    std::uint64_t parallel = 0;
-    for (std::uint64_t place = row.begin; place < row.end() && target_of(order[place]) < vertex; ++place) {
-      const Vertex lower = target_of(order[place]);
-      parallel = place > row.begin && target_of(order[place - 1]) == lower ? parallel + 1 : 0;
-      const Row back = rows.row(lower);
-      const auto arcs_back = order.span().subspan(back.begin, back.count);
-      const auto mirror =
-          static_cast<std::size_t>(std::ranges::lower_bound(arcs_back, vertex, {}, target_of) -
-                                   arcs_back.begin()) +
-          parallel;
-      if (mirror < arcs_back.size() && target_of(arcs_back[mirror]) == vertex) {
-        edges[order[place]] = edges[arcs_back[mirror]];
-      } else {
-        detail::cpu::lower(unmirrored, std::uint64_t{vertex} << 32 | lower);
-      }
-    }
-  });
-  if (unmirrored != ~std::uint64_t{0}) {
-    throw InputError("the graph is said to be undirected, but an arc from " +
-                     std::to_string(unmirrored >> 32) + " to " +
-                     std::to_string(static_cast<Vertex>(unmirrored)) + " has no mirror");
-  }
-  return {firsts[graph.vertices()], Array<const Id>(edges)};
+  const Pairing<Id> pairing(graph, firsts, edges);
+  const int parts = detail::cpu::threads_for(graph.arcs() / 4);
+  const auto start_of = [&](int part) {
+    return static_cast<Vertex>(std::ranges::lower_bound(firsts, count * part / parts) - firsts.begin());
+  };
+  std::uint64_t paired = 0;
+#pragma omp parallel for num_threads(parts) reduction(+ : paired)
+  for (int part = 0; part < parts; ++part) paired += pairing.pair_off(start_of(part), start_of(part + 1));
+  if (count + paired < graph.arcs())
+    refuse_unmirrored(rows, std::ranges::find(edges, kUnnumbered<Id>) - edges.begin());
+  return {count, Array<const Id>(edges)};
 }
 
 }  // namespace

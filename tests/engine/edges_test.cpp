@@ -5,6 +5,7 @@
 #include <brushfire/algorithms/sssp.hpp>
 #include <brushfire/algorithms/validator/validator.hpp>
 #include <brushfire/algorithms/walk.hpp>
+#include <brushfire/engine/detail/columns.hpp>
 #include <brushfire/engine/prepare/prepared.hpp>
 
 #include <gmock/gmock.h>
@@ -106,6 +107,34 @@ TEST_P(Derived, TheEdgesOfPlainRowsAreThoseThatAreListed) {
         PreparedGraph(on_device(context, given)).with_weights(std::span<const float>(on_card.span())), right,
         false);
   }
+}
+
+TEST(UndirectedRows, BothArcsOfAnEdgeHaveItsNumber) {
+  std::mt19937_64 random(3);
+  for (const Edges& shape :
+       {star(9000), lattice(80, 2), uniform(50, 20'000, random), power_law(12, 60'000, random)}) {
+    const Graph graph = make_graph(scrambled(shape, random), Symmetry::kUndirected, Weighing::kSmall, random);
+    const EdgeList edges = list_edges(graph);
+    const detail::EdgeIds ids = detail::number_edges(graph);
+    const detail::Rows rows = detail::rows_of(graph);
+    std::vector<int> arcs_of_edge(ids.count);
+    for (Vertex from = 0; from < graph.vertices(); ++from) {
+      for (std::uint64_t arc = rows.row(from).begin; arc < rows.row(from).end(); ++arc) {
+        const Edge edge = detail::column_of(ids).at(arc);
+        const Vertex to = rows.target(arc);
+        ASSERT_EQ(std::minmax(from, to), std::minmax(edges.from[edge], edges.to[edge]));
+        ASSERT_EQ(rows.weights.at<double>(arc), detail::column_of(edges.weights).at<double>(edge));
+        arcs_of_edge[edge] += from == to ? 2 : 1;
+      }
+    }
+    EXPECT_THAT(arcs_of_edge, testing::Each(2));
+  }
+}
+
+TEST(UndirectedRows, AnArcWithoutAMirrorIsNamed) {
+  const Graph graph(Array<const std::uint32_t>::copy_of(Vertices{0, 1, 2, 3}),
+                    Array<const Vertex>::copy_of(Vertices{1, 0, 1}), {}, Symmetry::kUndirected);
+  EXPECT_THAT([&] { list_edges(graph); }, ThrowsMessage<InputError>(HasSubstr("from 2 to 1 has no mirror")));
 }
 
 TEST_P(Derived, ShareTheArcsOfTheFirstGraph) {
