@@ -1,12 +1,12 @@
 #pragma once
 
 #include <brushfire/loaders/io/file.hpp>
+#include <brushfire/loaders/io/unpacker.hpp>
 
 #include <archive.h>
 
 #include <cstdint>
 #include <exception>
-#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -20,7 +20,6 @@ class ArchiveReader {
  public:
   /// The formats and filters to recognise, beside plain bytes.
   using Support = std::initializer_list<int (*)(archive*)>;
-  using ReadSome = std::function<std::size_t(char*, std::size_t)>;
 
   ArchiveReader(Support support, ReadSome source);
   /// For a file that can seek, which lets zip's directory be read.

@@ -6,7 +6,7 @@
 
 namespace brushfire::detail {
 
-Gunzip::Gunzip(const File& file) : file_(file), packed_(std::size_t{1} << 16, '\0') {
+Gunzip::Gunzip(ReadSome file) : file_(std::move(file)), packed_(std::size_t{1} << 16, '\0') {
   constexpr std::string_view kSignature = "\x1f\x8b\x08";
   constexpr int kGzipOnly = 16;
   inflates_ = fetch(kSignature.size()) && packed_.starts_with(kSignature);
@@ -20,7 +20,7 @@ Gunzip::~Gunzip() {
 /// Returns whether `least` bytes are waiting. Any that wait already must be the first in the buffer.
 bool Gunzip::fetch(std::size_t least) {
   while (stream_.avail_in < least) {
-    const std::size_t count = file_.read_some(&packed_[stream_.avail_in], packed_.size() - stream_.avail_in);
+    const std::size_t count = file_(&packed_[stream_.avail_in], packed_.size() - stream_.avail_in);
     if (count == 0) return false;
     file_bytes_read_ += count;
     stream_.next_in = reinterpret_cast<Bytef*>(packed_.data());

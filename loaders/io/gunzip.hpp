@@ -1,6 +1,6 @@
 #pragma once
 
-#include <brushfire/loaders/io/file.hpp>
+#include <brushfire/loaders/io/unpacker.hpp>
 
 #include <zlib.h>
 
@@ -13,7 +13,7 @@ namespace brushfire::detail {
 /// that a flipped bit would pass for another weight. zlib checks each part of a file that was joined.
 class Gunzip {
  public:
-  explicit Gunzip(const File& file);
+  explicit Gunzip(ReadSome file);
   Gunzip(Gunzip&&) = delete;  // zlib keeps the stream's address
   ~Gunzip();
 
@@ -26,7 +26,7 @@ class Gunzip {
   bool fetch(std::size_t least);
   bool start_next_part();
 
-  const File& file_;
+  ReadSome file_;
   std::string packed_;
   std::uint64_t file_bytes_read_ = 0;
   z_stream stream_{};

@@ -17,18 +17,21 @@ namespace {
 class ArchiveUnpacker final : public Unpacker {
  public:
   ArchiveUnpacker(const File& file, const std::string& path, std::string wanted)
-      : file_(file), origin_(lseek(file.descriptor(), 0, SEEK_CUR)), wanted_(std::move(wanted)) {
-    start();
-    if (!next_member() || !is_archive()) return;
-    arrays_ = wanted_.empty() && holds_arrays(path, current_);
-    if (arrays_) {
-      unread_name_ = current_ + '\n';
-    } else {
-      choose_member();
-    }
+      : source_(std::bind_front(&File::read_some, &file)),
+        seekable_(file.size() ? &file : nullptr),
+        origin_(lseek(file.descriptor(), 0, SEEK_CUR)),
+        wanted_(std::move(wanted)) {
+    find_graph(path);
   }
 
-  void rewind() const { lseek(file_.descriptor(), origin_, SEEK_SET); }
+  /// Unpacks the member that `outer` has chosen, which it reads like a pipe.
+  explicit ArchiveUnpacker(std::unique_ptr<Unpacker> outer)
+      : outer_(std::move(outer)), source_(std::bind_front(&Unpacker::read_some, outer_.get())) {
+    find_graph(outer_->member());
+  }
+
+  void rewind() const { lseek(seekable_->descriptor(), origin_, SEEK_SET); }
+  [[nodiscard]] bool chose_member() const { return !chosen_.empty(); }
 
   std::size_t read_some(char* buffer, std::size_t bytes) override {
     while (unread_name_.empty()) {
@@ -42,11 +45,14 @@ class ArchiveUnpacker final : public Unpacker {
   }
 
   [[nodiscard]] std::uint64_t packed_bytes_read() const override {
+    if (outer_) return outer_->packed_bytes_read();
     return gunzip_ ? gunzip_->file_bytes_read() : container_->source_bytes_read();
   }
 
   [[nodiscard]] std::string packing() const override {
+    const std::string outside = outer_ ? outer_->packing() : "";
     std::vector<std::string_view> layers;
+    if (outer_) layers.emplace_back(outside);
     if (gunzip_ && gunzip_->inflates()) layers.emplace_back("gzip");
     for (const auto* stage : {&filters_, &container_}) {
       if (!*stage) continue;
@@ -55,24 +61,37 @@ class ArchiveUnpacker final : public Unpacker {
     return join(layers);
   }
 
-  [[nodiscard]] std::string member() const override { return chosen_; }
+  [[nodiscard]] std::string member() const override {
+    return outer_ && !chose_member() ? outer_->member() : chosen_;
+  }
 
  private:
   [[nodiscard]] bool is_archive() const { return !container_->layers().empty(); }
+
+  void find_graph(const std::string& path) {
+    start();
+    if (!next_member() || !is_archive()) return;
+    arrays_ = wanted_.empty() && holds_arrays(path, current_);
+    if (arrays_) {
+      unread_name_ = current_ + '\n';
+    } else {
+      choose_member();
+    }
+  }
 
   void start() {
     const ArchiveReader::Support filters{archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
                                          archive_read_support_filter_xz, archive_read_support_filter_zstd};
     const ArchiveReader::Support containers{archive_read_support_format_tar, archive_read_support_format_zip};
     container_.reset();
-    gunzip_.emplace(file_);
+    gunzip_.emplace(source_);
     filters_.emplace(filters, std::bind_front(&Gunzip::read_some, &*gunzip_));
     filters_->next_member();
-    if (file_.size() && ArchiveUnpacker::packing().empty()) {
+    if (seekable_ != nullptr && ArchiveUnpacker::packing().empty()) {
       filters_.reset();
       gunzip_.reset();
       rewind();
-      container_.emplace(containers, file_);
+      container_.emplace(containers, *seekable_);
     } else {
       container_.emplace(containers, std::bind_front(&ArchiveReader::read_some, &*filters_));
     }
@@ -97,10 +116,10 @@ class ArchiveUnpacker final : public Unpacker {
       best_ = rank;
       chosen_ = current_;
       equals = 1;
-      if (rank == MemberRank::kCertain || (!file_.size() && !is_suitesparse_extra())) return;
+      if (rank == MemberRank::kCertain || (seekable_ == nullptr && !is_suitesparse_extra())) return;
     } while (next_member());
 
-    if (best_ == MemberRank::kNever || equals > 1 || !file_.size()) {
+    if (best_ == MemberRank::kNever || equals > 1 || seekable_ == nullptr) {
       refuse(
           wanted_.empty() ? "cannot tell which member is the graph" : "no single member is " + quote(wanted_),
           "; the archive holds ", join(shown), shown.size() == kNamesShown ? ", ..." : "",
@@ -133,8 +152,10 @@ class ArchiveUnpacker final : public Unpacker {
     return 0;
   }
 
-  const File& file_;
-  off_t origin_;
+  std::unique_ptr<Unpacker> outer_;
+  ReadSome source_;
+  const File* seekable_ = nullptr;
+  off_t origin_ = 0;
   std::string wanted_;
   std::optional<Gunzip> gunzip_;
   std::optional<ArchiveReader> filters_;
@@ -150,7 +171,10 @@ class ArchiveUnpacker final : public Unpacker {
 
 std::unique_ptr<Unpacker> Unpacker::open(const File& file, const std::string& path,
                                          const std::string& member) {
+  constexpr int kMostArchives = 3;  // an archive can hold itself
   auto unpacker = std::make_unique<ArchiveUnpacker>(file, path, member);
+  for (int archives = 0; archives < kMostArchives && unpacker->chose_member(); ++archives)
+    unpacker = std::make_unique<ArchiveUnpacker>(std::move(unpacker));
   // A plain file is read directly, which saves a copy and allows mapping. A pipe cannot take its bytes back.
   if (!unpacker->packing().empty() || !file.size()) return unpacker;
   unpacker->rewind();

@@ -3,10 +3,14 @@
 #include <brushfire/loaders/io/file.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
 namespace brushfire::detail {
+
+/// Fills a part of the buffer and returns its size, which is 0 only at the end.
+using ReadSome = std::function<std::size_t(char*, std::size_t)>;
 
 /// The bytes of a compressed file, or of the graph in an archive.
 class Unpacker {

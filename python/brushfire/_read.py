@@ -137,8 +137,9 @@ def read(
         try:
             loaded = _native.load(os.fsencode(opened), options)
         except (InputError, ResourceError) as error:
-            cause = str(error).removeprefix(f"{opened}: ")
-            raise type(error)(f"{given}: {_in_python_terms(cause)}") from None
+            cause = str(error).removeprefix(str(opened))
+            joint = "" if cause.startswith((": ", ", member ")) else ": "
+            raise type(error)(f"{given}{joint}{_in_python_terms(cause)}") from None
     for warning in loaded.warnings:
         warnings.warn(f"{given}: {_in_python_terms(warning)}", stacklevel=2)
     rows = loaded.rows

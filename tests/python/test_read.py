@@ -84,7 +84,7 @@ def test_unpacks_and_refuses_damage(tmp_path: Path, suffix: str) -> None:
     path = tmp_path / f"roads.gr.{suffix}"
     assert sssp(read(written(path, packed)), 1).distance(3) == 9
     for damaged in (packed[:-6], packed[:20] + bytes([packed[20] ^ 0x55]) + packed[21:]):
-        with pytest.raises(InputError, match=f"roads.gr.{suffix}: .*truncated or damaged"):
+        with pytest.raises(InputError, match=f"roads.gr.{suffix}: .*truncated.*fetch it again"):
             read(written(path, damaged))
 
 
@@ -100,6 +100,10 @@ def test_finds_the_graph_in_an_archive(tmp_path: Path, kind: str) -> None:
 
     assert read(archive({"a/a_coord.mtx": b"", "a/a.mtx": MATRIX})).arcs == 2
     assert read(archive({"README": b"Hello", "x/roads.gr.gz": gzip.compress(DIMACS)})).arcs == 2
+    inner = archive({"roads.gr.xz": lzma.compress(DIMACS)}).read_bytes()
+    assert read(archive({"README": b"Hello", f"inner.{kind}": inner})).arcs == 2
+    with pytest.raises(InputError, match=rf"^[^:]*packed\.{kind}[^/]*truncated or damaged"):
+        read(archive({"roads.gr.gz": gzip.compress(DIMACS)[:-8] + bytes(8)}))
     rivals = archive({"x/one.gr": DIMACS, "x/two.gr": b"a 1 2 3\n"})
     assert read(rivals, member="two.gr").arcs == 1
     with pytest.raises(InputError, match=r"holds 'x/one.gr', 'x/two.gr'. Choose with `member`"):
