@@ -214,7 +214,7 @@ def test_every_other_call_says_that_it_needs_stored_arcs(tmp_path: Path) -> None
     given |= {"amounts": [1], "max_distance": 1}
     for name in set(brushfire.__all__) - {"bfs", "sssp", "distances", "within", "nearest", "Paths"}:
         call = getattr(brushfire, name)
-        if not callable(call) or (inspect.isclass(call) and issubclass(call, Exception)):
+        if not (inspect.isfunction(call) or call is brushfire.RouteIndex):
             continue
         if "graph" in (parameters := inspect.signature(call).parameters):
             needed = {

@@ -57,7 +57,7 @@ def test_scipy_and_pandas_read_what_is_written(tmp_path: Path) -> None:
     matrix = random_matrix(5)
     Graph(matrix).save(tmp_path / "g.dat", format="mtx")
     with (tmp_path / "g.dat").open("rb") as file:
-        entries = scipy.io.mmread(file)
+        entries = scipy.io.mmread(file, spmatrix=False)
     assert_array_equal(entries.toarray(), matrix.toarray())
     frame = pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"], "weight": [1.5, 2.0]})
     Graph.from_frame(frame).save(str(tmp_path / "g.csv"))
