@@ -75,6 +75,7 @@ class Tracks {
 template <bool Plain>
 __device__ std::uint32_t move(const Course& course, const Leg& leg, Walker& walker, const Tracks& tracks) {
   const std::uint64_t number = leg.first_walker + walker.index;
+  const Vertex source = Plain ? kNoVertex : course.source_of(number);
   for (std::uint32_t taken = 0;;) {
     const PhiloxWords arc_words = course.roll(number, leg.first_step + taken, Purpose::kArc);
     const PhiloxWords restart_words = !Plain && course.restart_below != 0
@@ -89,7 +90,7 @@ __device__ std::uint32_t move(const Course& course, const Leg& leg, Walker& walk
         walker.at = kNoVertex;
         return taken;
       }
-      walker.at = !Plain && arc == kRestart ? course.source_of(number) : course.rows.target(arc);
+      walker.at = !Plain && arc == kRestart ? source : course.rows.target(arc);
       tracks.stand(walker.at, ++taken);
     }
   }
