@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cstring>
 #include <memory>
 
@@ -12,8 +13,12 @@ namespace {
 constexpr std::size_t kStageBytes = 2 << 20;
 /// As many threads as fill the bus, with one stage each: while one's stage travels, the others fill theirs.
 constexpr int kStages = 16;
-/// A smaller copy would not repay pinning the stages.
-constexpr std::size_t kLeastStagedBytes = 32 << 20;
+/// A smaller copy ends in about the time that a team takes to start.
+constexpr std::size_t kLeastStagedBytes = 4 << 20;
+/// Pinning the stages takes about as long as they save on so many bytes, so the first go without them.
+constexpr std::size_t kBytesThatRepayStages = 32 << 20;
+
+std::atomic<std::size_t> pageable_bytes = 0;
 
 cudaMemoryType type_of(const void* address) {
   cudaPointerAttributes attributes{};
@@ -35,7 +40,10 @@ cudaError_t copy_through(std::byte* stage, cudaEvent_t arrived, cudaStream_t str
 
 }  // namespace
 
-void reserve_stages() { static_cast<void>(allocate_pinned(kStages * kStageBytes)); }
+void reserve_stages() {
+  static_cast<void>(allocate_pinned(kStages * kStageBytes));
+  pageable_bytes += kBytesThatRepayStages;
+}
 
 void transfer(const Stream& stream, void* to, const void* from, std::size_t bytes) {
   const int team = bytes < kLeastStagedBytes ? 1 : std::min(cpu::threads_for(bytes), kStages);
@@ -44,7 +52,9 @@ void transfer(const Stream& stream, void* to, const void* from, std::size_t byte
   const bool upload = type_of(from) == cudaMemoryTypeUnregistered && type_of(to) == cudaMemoryTypeDevice;
   const bool download = type_of(from) == cudaMemoryTypeDevice && type_of(to) == cudaMemoryTypeUnregistered;
   if (!upload && !download) return stream.copy(to, from, bytes);
+  if ((pageable_bytes += bytes) < kBytesThatRepayStages) return stream.copy(to, from, bytes);
 
+  const std::size_t piece = std::min(kStageBytes, std::bit_floor(bytes / team));
   const std::shared_ptr<void> stages = allocate_pinned(kStages * kStageBytes);
   const int device = current_device();
   std::atomic<std::size_t> taken = 0;
@@ -55,9 +65,9 @@ void transfer(const Stream& stream, void* to, const void* from, std::size_t byte
     cudaEvent_t arrived = nullptr;
     cudaError_t status = cudaSetDevice(device);
     if (status == cudaSuccess) status = cudaEventCreateWithFlags(&arrived, cudaEventDisableTiming);
-    for (std::size_t at = 0; status == cudaSuccess && (at = taken.fetch_add(kStageBytes)) < bytes;) {
+    for (std::size_t at = 0; status == cudaSuccess && (at = taken.fetch_add(piece)) < bytes;) {
       status = copy_through(stage, arrived, stream, upload, static_cast<std::byte*>(to) + at,
-                            static_cast<const std::byte*>(from) + at, std::min(kStageBytes, bytes - at));
+                            static_cast<const std::byte*>(from) + at, std::min(piece, bytes - at));
     }
     if (arrived != nullptr) cudaEventDestroy(arrived);
     if (status != cudaSuccess) failure = status;

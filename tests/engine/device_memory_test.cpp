@@ -163,9 +163,11 @@ TEST_F(GpuMemory, NeverWaitsForAnotherStream) {
 
 TEST_F(GpuMemory, TakesLargeCopiesOfPageableMemoryInBothDirections) {
   const Context context(PreparedGraph(weighted_path({}, 1), {.backend = Backend::kGpu}));
-  std::vector<std::uint32_t> items((48 << 20) / 4 + 3);
-  std::iota(items.begin(), items.end(), 0);
-  EXPECT_TRUE(std::ranges::equal(context.download(context.upload(items)), items));
+  for (const std::size_t mebibytes : {48, 5}) {
+    std::vector<std::uint32_t> items((mebibytes << 20) / 4 + 3);
+    std::iota(items.begin(), items.end(), 0);
+    EXPECT_TRUE(std::ranges::equal(context.download(context.upload(items)), items));
+  }
 }
 
 TEST_F(GpuMemory, SumsALargeArrayAcrossThePiecesOfItsScan) {
