@@ -9,9 +9,15 @@ option(BRUSHFIRE_CLI "Build the command and the validator" ${PROJECT_IS_TOP_LEVE
 option(BRUSHFIRE_TESTS "Build the tests" ${BRUSHFIRE_CLI})
 option(BRUSHFIRE_LOADERS "Build the file readers and writers" ON)
 option(BRUSHFIRE_PYTHON "Build the Python package" OFF)
-option(BRUSHFIRE_UNITY "Join the sources of each command and test program, for a quicker first build" OFF)
+option(BRUSHFIRE_UNITY "Compile small sources together, for a quicker first build" OFF)
 option(BRUSHFIRE_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 
+if(BRUSHFIRE_UNITY)
+  set(CMAKE_UNITY_BUILD ON)
+  # GCC takes joined sources for headers.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>
+                      $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-subobject-linkage>)
+endif()
 add_subdirectory(frontier)
 add_subdirectory(engine)
 add_subdirectory(algorithms)
@@ -23,10 +29,6 @@ include(cmake/library.cmake)
 
 if(BRUSHFIRE_PYTHON)
   add_subdirectory(python)
-endif()
-if(BRUSHFIRE_UNITY)
-  set(CMAKE_UNITY_BUILD ON)
-  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>) # it takes joined sources for headers
 endif()
 if(BRUSHFIRE_CLI)
   add_subdirectory(cli)
