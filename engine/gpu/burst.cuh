@@ -92,7 +92,7 @@ class LocalSearch {
 
   __device__ void expand_hubs(std::uint64_t chunks) {
     high_ = 0;
-    RowVisitor visitor{*this, true};
+    HubVisitor visitor{{*this, true}};
     expand_chunks<Rule>(job_.chunks, chunks, visitor);
   }
 
@@ -128,6 +128,15 @@ class LocalSearch {
     }
     __device__ void claim(Probe<Rule>& probe) const { search.claim(probe); }
     __device__ void keep(const Probe<Rule>& probe) const { search.keep(probe); }
+  };
+
+  /// It spills all that it finds. `place` would too, but its ballot would be constant, and that crashes the
+  /// ptxas of CUDA 12.4.
+  struct HubVisitor : RowVisitor {
+    __device__ void keep(const Probe<Rule>& probe) const {
+      if (probe.wins && probe.offer < probe.answer) this->search.spill({probe.vertex, probe.offer});
+      __syncwarp();
+    }
   };
 
   /// Latency is all that counts here: no load comes before the atomic. A warp with nothing else to do fetches
