@@ -1,5 +1,6 @@
 find_package(GTest CONFIG QUIET)
 if(TARGET GTest::gmock)
+  include(GoogleTest) # whose variables do not reach here from tests/
   find_package(Boost 1.71 CONFIG REQUIRED)
   brushfire_test(package_test construction_test.cpp LIBRARIES brushfire_algorithms Boost::headers)
 endif()
