@@ -17,7 +17,7 @@ from . import _native
 from ._errors import InputError, ResourceError
 
 _PACKED_SUFFIXES = {".gz", ".bz2", ".xz", ".zst", ".zstd", ".zip", ".tar", ".tgz"}
-_MOST_LAYERS = 4  # an archive can hold itself
+_MOST_LAYERS = 8  # an archive can hold itself
 _CERTAIN = 4  # the highest rank of a member
 
 
