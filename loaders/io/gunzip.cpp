@@ -56,7 +56,8 @@ std::size_t Gunzip::read_some(char* buffer, std::size_t bytes) {
     const int status = inflate(&stream_, Z_NO_FLUSH);
     part_ended_ = status == Z_STREAM_END;
     if (status == Z_MEM_ERROR) throw std::bad_alloc();
-    if (status == Z_BUF_ERROR) refuse("cannot unpack it (truncated gzip input); fetch it again");
+    if (status == Z_BUF_ERROR)
+      refuse("cannot unpack it (truncated gzip input), so it is truncated or damaged; fetch it again");
     if (status == Z_OK || part_ended_) continue;
     refuse("it fails its gzip checksum or cannot be inflated (", stream_.msg != nullptr ? stream_.msg : "",
            "), so it is truncated or damaged; fetch it again");

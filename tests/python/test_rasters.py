@@ -214,7 +214,9 @@ def test_every_other_call_says_that_it_needs_stored_arcs(tmp_path: Path) -> None
     given |= {"amounts": [1], "max_distance": 1}
     for name in set(brushfire.__all__) - {"bfs", "sssp", "distances", "within", "nearest", "Paths"}:
         call = getattr(brushfire, name)
-        if not (inspect.isfunction(call) or call is brushfire.RouteIndex):
+        if not callable(call) or (inspect.isclass(call) and issubclass(call, Exception)):
+            continue
+        if call is brushfire.gpu_available:  # a native function has no signature, and this one no arguments
             continue
         if "graph" in (parameters := inspect.signature(call).parameters):
             needed = {

@@ -84,7 +84,7 @@ def test_unpacks_and_refuses_damage(tmp_path: Path, suffix: str) -> None:
     path = tmp_path / f"roads.gr.{suffix}"
     assert sssp(read(written(path, packed)), 1).distance(3) == 9
     for damaged in (packed[:-6], packed[:20] + bytes([packed[20] ^ 0x55]) + packed[21:]):
-        with pytest.raises(InputError, match=f"roads.gr.{suffix}: .*truncated.*fetch it again"):
+        with pytest.raises(InputError, match=f"roads.gr.{suffix}: .*truncated or damaged"):
             read(written(path, damaged))
 
 
