@@ -5,6 +5,7 @@
 #include <brushfire/frontier/error.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <functional>
 #include <numeric>
@@ -129,13 +130,14 @@ EdgeIds number_mirrored_edges(const Graph& graph) {
   });
 
   const Pairing<Id> pairing(graph, firsts, edges);
-  const int parts = detail::cpu::threads_for(graph.arcs() / 4);
-  const auto start_of = [&](int part) {
-    return static_cast<Vertex>(std::ranges::lower_bound(firsts, count * part / parts) - firsts.begin());
+  const auto vertex_at = [&](std::size_t edge) {
+    return static_cast<Vertex>(std::ranges::lower_bound(firsts, edge) - firsts.begin());
   };
-  std::uint64_t paired = 0;
-#pragma omp parallel for num_threads(parts) reduction(+ : paired)
-  for (int part = 0; part < parts; ++part) paired += pairing.pair_off(start_of(part), start_of(part + 1));
+  std::atomic<std::uint64_t> paired = 0;
+  detail::cpu::in_team(graph.arcs() / 4, [&] {
+    const detail::cpu::Share share = detail::cpu::share_of(count);
+    paired += pairing.pair_off(vertex_at(share.begin), vertex_at(share.end));
+  });
   if (count + paired < graph.arcs())
     refuse_unmirrored(rows, std::ranges::find(edges, kUnnumbered<Id>) - edges.begin());
   return {count, Array<const Id>(edges)};
