@@ -14,6 +14,13 @@ namespace {
 constexpr std::uint32_t kEarlyArcs = 2;
 /// The vertices whose roots vote for the giant. Any choice gives the right answer.
 constexpr unsigned kVoters = 64;
+/// One vertex in so many is joined ahead of the others.
+constexpr Vertex kVerticesPerSample = 256;
+
+/// Steps of the golden ratio spread evenly, and fall in with no stride of a lattice.
+BRUSHFIRE_HD Vertex sampled_vertex(std::uint64_t index, Vertex vertices) {
+  return static_cast<Vertex>(std::uint64_t{static_cast<std::uint32_t>(index) * 2654435769U} * vertices >> 32);
+}
 
 struct PlantVertex {
   Forest forest;
@@ -38,6 +45,15 @@ struct JoinEarly {
   }
 };
 
+/// Merges the hubs' trees with few threads. A full pass would have all of its threads contend for those
+/// roots.
+struct JoinSample {
+  JoinEarly join;
+  Vertex vertices;
+
+  BRUSHFIRE_HD void operator()(std::uint64_t index) const { join(sampled_vertex(index, vertices)); }
+};
+
 struct JoinLate {
   Forest forest;
   Giant giant;
@@ -55,18 +71,17 @@ struct Flatten {
   BRUSHFIRE_HD void operator()(Vertex vertex) const { forest.flatten(vertex); }
 };
 
-/// Steps of the golden ratio spread evenly, and fall in with no stride of a lattice.
 struct CountVotes {
   Forest forest;
   Vertex vertices;
   Giant giant;
 
-  [[nodiscard]] BRUSHFIRE_HD Vertex root_of(unsigned voter) const {
-    return forest.parent(static_cast<Vertex>(std::uint64_t{voter * 2654435769U} * vertices >> 32));
+  [[nodiscard]] BRUSHFIRE_HD Vertex root_of(std::uint64_t voter) const {
+    return forest.parent(sampled_vertex(voter, vertices));
   }
 
   BRUSHFIRE_HD void operator()(std::uint64_t voter) const {
-    const Vertex root = root_of(static_cast<unsigned>(voter));
+    const Vertex root = root_of(voter);
     std::uint32_t votes = 0;
     for (unsigned other = 0; other < kVoters; ++other) votes += root_of(other) == root ? 1 : 0;
     giant.nominate(root, votes);
@@ -80,8 +95,11 @@ void label_weak_components(Context& context, Vertex* labels, Giant giant) {
   const Frontier all = Frontier::all(context);
   const Forest forest(labels);
   const Flatten flatten{forest};
-  queue_each(context, all, PlantVertex{forest, graph.adjacency()}, flatten,
-             JoinEarly{forest, graph.adjacency()}, flatten);
+  const JoinEarly join_early{forest, graph.adjacency()};
+  // Planting may leave a chain as long as the graph, which one joining thread would have to climb alone.
+  queue_each(context, all, PlantVertex{forest, graph.adjacency()}, flatten);
+  queue_each(context, graph.vertices() / kVerticesPerSample, JoinSample{join_early, graph.vertices()});
+  queue_each(context, all, join_early, flatten);
   queue_each(context, kVoters, CountVotes{forest, graph.vertices(), giant});
 
   // An arc may be skipped at an end inside the giant, if its other end lists it too.
