@@ -3,7 +3,8 @@ function(brushfire_pytest name)
   add_test(NAME Python.${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
            COMMAND "${Python_EXECUTABLE}" -B -m pytest -q -rs -p no:cacheprovider ${ARGN})
   set_tests_properties(Python.${name} PROPERTIES
-    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python" SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped(, [0-9]+ deselected)? in ")
+    ENVIRONMENT_MODIFICATION "PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python"
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped(, [0-9]+ deselected)? in ")
 endfunction()
 
 find_package(Python REQUIRED COMPONENTS Interpreter)
