@@ -10,55 +10,74 @@
 namespace brushfire {
 namespace {
 
-/// One call counts this many consecutive vertices, so that it can add a run of one label at once.
-constexpr Vertex kStretch = 16;
-
 struct Census {
   Vertex components = 0;
   Vertex in_giant = 0;
-  Vertex most_followers = 0;  ///< Of any other smallest vertex.
 
-  BRUSHFIRE_HD Census operator()(const Census& a, const Census& b) const {
-    return {a.components + b.components, a.in_giant + b.in_giant,
-            std::max(a.most_followers, b.most_followers)};
+  BRUSHFIRE_HD Census operator+(const Census& other) const {
+    return {components + other.components, in_giant + other.in_giant};
   }
 };
 
-/// The giant's members are counted in private, since all would meet at one counter.
-struct CountStretch {
+struct CountVertex {
+  const Vertex* labels;
+  detail::Giant giant;
+
+  BRUSHFIRE_HD Census operator()(std::uint64_t vertex) const {
+    return {labels[vertex] == vertex ? 1U : 0U, labels[vertex] == labels[giant.member()] ? 1U : 0U};
+  }
+};
+
+/// One call counts this many consecutive vertices, so that it can add a run of one label at once.
+constexpr Vertex kStretch = 16;
+
+/// Counts the vertices that follow each smallest one, and returns the highest count that it saw. It leaves
+/// out the giant's members, since all would meet at one counter.
+struct CountFollowers {
   const Vertex* labels;
   Vertex vertices;
   detail::Giant likely_largest;
   Vertex* followers;
 
-  BRUSHFIRE_HD Census operator()(std::uint64_t stretch) const {
+  BRUSHFIRE_HD Vertex operator()(std::uint64_t stretch) const {
     const Vertex giant = labels[likely_largest.member()];
     const auto first = static_cast<Vertex>(stretch * kStretch);
-    Census own;
+    Vertex most = 0;
     Vertex run_label = 0;
     Vertex run = 0;
     const auto end_run = [&] {
-      if (run > 0)
-        own.most_followers = std::max(own.most_followers, atomic_add(followers + run_label, run) + run);
+      if (run > 0) most = std::max(most, atomic_add(followers + run_label, run) + run);
     };
     // All loads come before the first atomic, so that they overlap.
     std::array<Vertex, kStretch> stretch_labels;
     for (Vertex i = 0; i < kStretch; ++i)
       stretch_labels[i] = first + i < vertices ? labels[first + i] : kNoVertex;
     for (Vertex i = 0; i < kStretch; ++i) {
-      const Vertex vertex = first + i;
       const Vertex label = stretch_labels[i];
-      own.components += label == vertex ? 1 : 0;
-      own.in_giant += label == giant ? 1 : 0;
-      if (label == vertex || label == giant || label == kNoVertex) continue;
+      if (label == first + i || label == giant || label == kNoVertex) continue;
       if (label != run_label) end_run();
       run = label == run_label ? run + 1 : 1;
       run_label = label;
     }
     end_run();
-    return own;
+    return most;
   }
 };
+
+ComponentTotals count_components(Context& context, const Vertex* labels, detail::Giant giant) {
+  const Vertex vertices = context.graph().vertices();
+  const auto [components, in_giant] = reduce(context, vertices, Census{}, CountVertex{labels, giant});
+  // The giant is the largest if it would be so even though one other component held all the followers left.
+  const Vertex other_followers = vertices - in_giant - (components - 1);
+  if (other_followers < in_giant) return {components, in_giant};
+
+  detail::Executor& executor = context.detail().executor();
+  const Array<Vertex> followers = executor.scratch<Vertex>(vertices);
+  executor.fill(followers.data(), 0, followers.span().size_bytes());  // unlike `filled`, it waits for nothing
+  const Vertex most = reduce(context, detail::ceil_div(vertices, kStretch), Vertex{0},
+                             CountFollowers{labels, vertices, giant, followers.data()}, Maximum{});
+  return {components, std::max(in_giant, most + 1)};
+}
 
 }  // namespace
 
@@ -74,14 +93,9 @@ ComponentTotals components(Context& context, std::span<Vertex> labels, const Com
   executor.fill(ballot.data(), 0xFF, sizeof(std::uint64_t));
   const detail::Giant giant{ballot.data()};
   (strong ? detail::label_strong_components : detail::label_weak_components)(context, result.data(), giant);
-
-  const Array<Vertex> followers =
-      executor.scratch<Vertex>(vertices);  // unlike `filled`, it waits for nothing
-  executor.fill(followers.data(), 0, followers.span().size_bytes());
-  const Census census = reduce(context, detail::ceil_div(vertices, kStretch), Census{},
-                               CountStretch{result.data(), vertices, giant, followers.data()}, Census{});
+  const ComponentTotals totals = count_components(context, result.data(), giant);
   result.deliver();
-  return {census.components, std::max(census.in_giant, census.most_followers + 1)};
+  return totals;
 }
 
 Components components(Context& context, const ComponentOptions& options) {

@@ -120,6 +120,22 @@ TEST_P(Labelling, CountsMillionsOfTinyComponents) {
   EXPECT_EQ(find_fault(graph, found).value_or(""), "");
 }
 
+TEST_P(Labelling, FindsTheLargestAmongRivalsOfAlmostOneSize) {
+  // The vote for the giant may go either way, and so may the bound that spares counting the other.
+  for (Vertex vertices = 40; vertices < 80; ++vertices) {
+    for (const Vertex cut : {vertices / 2 - 1, vertices / 2, vertices / 2 + 1}) {
+      Edges edges{vertices + vertices % 3, {}};
+      for (Vertex vertex = 1; vertex < vertices; ++vertex)
+        if (vertex != cut) edges.pairs.emplace_back(vertex - 1, vertex);
+      Context context =
+          open(make_graph(scrambled(edges, random_), Symmetry::kUndirected, Weighing::kUnit, random_));
+      const Components found = components(context);
+      EXPECT_EQ(found.count, 2 + vertices % 3);
+      EXPECT_EQ(found.largest, std::max(cut, vertices - cut));
+    }
+  }
+}
+
 TEST_P(Labelling, FillsTheCallersMemoryIfItFits) {
   Context context = open(small_graph());
   const Array<Vertex> labels = context.allocate<Vertex>(7);
