@@ -93,7 +93,7 @@ class HostExecutor final : public Executor {
     constexpr std::uint64_t kAhead = 16;
     const Body body = shared;  // so that no store can be taken to change it
     for (std::uint64_t index = begin; index < end; ++index) {
-      if constexpr (requires { body.wanted(index); }) {
+      if constexpr (requires { body.wanted(index).begin(); }) {
         for (const void* line : body.wanted(std::min(index + kAhead, end - 1))) __builtin_prefetch(line);
       }
       body(index, sink...);
@@ -130,19 +130,19 @@ class HostExecutor final : public Executor {
   }
 
   template <class Body, class InTeam>
-  void for_each_part(const RowArcs& shared_range, const Body& shared_body, InTeam in_team) const {
-    for_each_slice(shared_range.sources.size, [&](std::uint64_t begin, std::uint64_t end) {
+  void for_each_part(const RowArcs& range, const Body& body, InTeam in_team) const {
+    if (range.empty()) return;
+    for_each_slice(range.sources.size, [&](std::uint64_t begin, std::uint64_t end) {
       RowSharing sharing;
-      in_team(count_work(shared_range, begin, end), [&](auto& sink) {
-        const RowArcs range = shared_range;
-        const Body body = shared_body;
-        const auto row_at = [&](std::size_t i) {
+      in_team(count_work(range, begin, end), [&](auto& sink) {
+        // What is captured by value stays in registers across the body's atomics.
+        const auto row_at = [range, body, begin](std::size_t i) {
           const Vertex vertex = range.sources[begin + i];
           return VertexRow{vertex, range.row(vertex, body)};
         };
-        sharing.for_each(end - begin, row_at, [&](Vertex from, Row row) {
+        sharing.for_each(end - begin, row_at, [rows = range.rows, body, &sink](Vertex from, Row row) {
           for (std::uint64_t arc = row.begin; arc < row.end(); ++arc)
-            body(range.rows, arc, from, range.rows.target(arc), sink);
+            body(rows, arc, from, rows.target(arc), sink);
         });
       });
     });

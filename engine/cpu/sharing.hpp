@@ -44,7 +44,7 @@ class RowSharing {
   /// `count`.
   template <class RowAt, class Visit>
   void for_each(std::size_t count, RowAt row_at, Visit visit) {
-    for_each_batch(count, [&](std::size_t first, std::size_t last) {
+    for_each_batch(count, [this, row_at, visit](std::size_t first, std::size_t last) {
       for (std::size_t i = first; i < last; ++i) {
         const VertexRow taken = row_at(i);
         taken.row.count <= kCpuHubArcs ? visit(taken.vertex, taken.row) : set_aside(taken);

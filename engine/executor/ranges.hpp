@@ -52,6 +52,9 @@ struct RowArcs {
   std::uint32_t skipped = 0;            ///< At the start of each row.
   std::uint64_t max_degree = all_arcs;  ///< No row is longer.
 
+  /// Whether it is known to have no arc.
+  [[nodiscard]] bool empty() const { return max_degree <= skipped; }
+
   template <class Body>
   [[nodiscard]] BRUSHFIRE_HD Row row(Vertex vertex, const Body& body) const {
     return may_leave(body, vertex) ? rows.row(vertex).after(skipped) : Row{};

@@ -120,7 +120,7 @@ class DeviceExecutor final : public Executor {
   template <class Run>
   void for_each_launch(const RowArcs& range, Run run) {
     const std::uint64_t tiles = ceil_div(range.sources.size, kPassThreads);
-    if (range.max_degree <= range.skipped) return;
+    if (range.empty()) return;
     if (range.max_degree <= kGpuHubArcs) return run(OrdinaryRows{range, {}}, tiles);
     const std::uint64_t most_chunks = ChunkList::capacity_for(range.all_arcs);
     const Array<Chunk> room = scratch<Chunk>(most_chunks);
