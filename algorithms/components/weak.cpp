@@ -6,6 +6,7 @@
 #include <brushfire/algorithms/components/methods.hpp>
 #include <brushfire/engine/execute.hpp>
 
+#include <array>
 #include <cstdint>
 
 namespace brushfire::detail {
@@ -14,6 +15,8 @@ namespace {
 constexpr std::uint32_t kEarlyArcs = 2;
 /// The vertices whose roots vote for the giant. Any choice gives the right answer.
 constexpr unsigned kVoters = 64;
+/// Shorter rows, as on a road map, tend to lead to vertices that the CPU has cached.
+constexpr std::uint32_t kLeastPrefetchedDegree = 8;
 /// One vertex in so many is joined ahead of the others.
 constexpr Vertex kVerticesPerSample = 256;
 
@@ -36,6 +39,11 @@ struct JoinEarly {
   Forest forest;
   Adjacency graph;
 
+  [[nodiscard]] std::array<const void*, kEarlyArcs> wanted(Vertex vertex) const {
+    if (graph.degree(vertex) < kLeastPrefetchedDegree)
+      return {forest.address(vertex), forest.address(vertex)};
+    return {forest.address(graph.neighbour(vertex, 0)), forest.address(graph.neighbour(vertex, 1))};
+  }
   BRUSHFIRE_HD void operator()(Vertex vertex) const {
     const std::uint32_t degree = graph.degree(vertex);
     for (std::uint32_t i = 0; i < degree && i < kEarlyArcs; ++i) {
@@ -92,21 +100,22 @@ struct CountVotes {
 
 void label_weak_components(Context& context, Vertex* labels, Giant giant) {
   const PreparedGraph& graph = context.graph();
-  const Frontier all = Frontier::all(context);
+  const Vertex vertices = graph.vertices();
   const Forest forest(labels);
   const Flatten flatten{forest};
   const JoinEarly join_early{forest, graph.adjacency()};
   // Planting may leave a chain as long as the graph, which one joining thread would have to climb alone.
-  queue_each(context, all, PlantVertex{forest, graph.adjacency()}, flatten);
-  queue_each(context, graph.vertices() / kVerticesPerSample, JoinSample{join_early, graph.vertices()});
-  queue_each(context, all, join_early, flatten);
-  queue_each(context, kVoters, CountVotes{forest, graph.vertices(), giant});
+  queue_each(context, vertices, PlantVertex{forest, graph.adjacency()}, flatten);
+  queue_each(context, vertices / kVerticesPerSample, JoinSample{join_early, vertices});
+  queue_each(context, vertices, join_early, flatten);
+  queue_each(context, kVoters, CountVotes{forest, vertices, giant});
 
   // An arc may be skipped at an end inside the giant, if its other end lists it too.
+  const Frontier all = Frontier::all(context);
   const JoinLate join{forest, giant, graph.has_transpose()};
   queue_each(context, Arcs{all, kEarlyArcs}, join);
   if (graph.directed() && graph.has_transpose()) queue_each(context.reversed(), arcs_of(all), join);
-  queue_each(context, all, flatten);
+  queue_each(context, vertices, flatten);
 }
 
 }  // namespace brushfire::detail
