@@ -22,6 +22,7 @@ class Table final : public batch::AnySink {
   void open(std::size_t first, std::size_t searches) override;
   void take(Executor& executor, const batch::Finished& found) override;
   void close(std::size_t first, std::size_t searches) override;
+  [[nodiscard]] bool writes_through() const override { return !take_row; }
 
   [[nodiscard]] bool doubles() const { return doubles_; }
 

@@ -147,6 +147,11 @@ std::uint64_t Job::limit(const AnySearcher& searcher) const {
   return std::min(limit_of({.max_distance = asked.max_distance}, format), format.unreached() - 1);
 }
 
+std::uint64_t Job::bytes_per_row() const {
+  if (sink == nullptr || (executor.on_host() && sink->writes_through())) return 0;
+  return sink->bytes_per_column * columns.width;
+}
+
 std::uint64_t Job::budget() const {
   return std::min(on_backend(executor, [&](auto& backend) { return spare_bytes(backend, profile); }),
                   tuning.most_bytes);
@@ -184,7 +189,7 @@ bool Job::hand_over(Finished found) {
     advance(found.searches);
     return true;
   }
-  const std::uint64_t bytes = sink->bytes_per_column * columns.width + sink->bytes_per_reach * found.longest;
+  const std::uint64_t bytes = bytes_per_row() + sink->bytes_per_reach * found.longest;
   const std::uint64_t group = std::max<std::uint64_t>(tuning.group_bytes / (bytes + 1), 1);
   for (std::uint64_t skipped = 0; skipped < found.searches; skipped += group) {
     const auto searches = static_cast<std::uint32_t>(std::min(group, found.searches - skipped));

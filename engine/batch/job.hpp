@@ -33,6 +33,9 @@ class AnySink {
   /// The group is complete. Like `open`, it is called on the job's own thread.
   virtual void close(std::size_t /*first*/, std::size_t /*searches*/) {}
 
+  /// Whether on the CPU it puts each column in its final place, and so holds none.
+  [[nodiscard]] virtual bool writes_through() const { return false; }
+
   // What it holds until `close`, by which groups are sized.
   std::uint64_t bytes_per_column = 0;
   std::uint64_t bytes_per_reach = 0;
@@ -117,6 +120,8 @@ class Job {
   [[nodiscard]] bool bounded() const { return asked.nearest > 0 || !asked.starts.empty() || has_radius(); }
   /// Whether the sink reads the targets that a search has not reached too.
   [[nodiscard]] bool reads_all() const { return sink != nullptr && sink->bytes_per_column > 0; }
+  /// What the sink holds for the columns of one search.
+  [[nodiscard]] std::uint64_t bytes_per_row() const;
   /// The highest key that counts as reached.
   [[nodiscard]] std::uint64_t limit(const AnySearcher& searcher) const;
   /// The scratch memory that searches may take.

@@ -139,7 +139,7 @@ void run_by_threads(Job& job) {
   // For a few local searches, the context's own memory is ready and a thread's is not.
   if (job.left() < 2 && !job.asked.loads && job.asked.nearest == 0) return;
   if (job.left() == 0 || (all_threads < 2 && !suits_serial(job))) return;
-  const std::uint64_t row_bytes = job.sink != nullptr ? job.sink->bytes_per_column * job.columns.width : 0;
+  const std::uint64_t row_bytes = job.bytes_per_row();
   const std::uint64_t budget = job.budget();
   const std::size_t threads =
       std::min({all_threads, job.left(), budget / (bytes_per_thread(job) + row_bytes + 1)});

@@ -368,6 +368,19 @@ TEST_P(Tables, MasksTakeSmallerBatchesInLessMemory) {
   check(masks(), graph, true, 300, {.least_masked = 1, .most_bytes = 20'000});
 }
 
+TEST_P(Tables, ComeInGroupsOnTheCpuOnlyIfTheyAreStreamed) {
+  Context context = open(make_graph(path(100), Symmetry::kUndirected, Weighing::kUnit, random_));
+  const Vertices sources{0, 1};
+  const Searches searches{sources};
+  detail::Table table({nullptr, nullptr, 100}, false);
+  detail::with_searcher(context.graph(), true, [&](const batch::AnySearcher& searcher) {
+    const batch::Job job(context, searcher, searches, &table);
+    EXPECT_EQ(job.bytes_per_row(), GetParam() == Backend::kCpu ? 0U : 800U);
+    table.take_row = [](std::size_t /*row*/, const void* /*entries*/) {};
+    EXPECT_EQ(job.bytes_per_row(), 800U);
+  });
+}
+
 TEST_P(Tables, MasksLeaveADeepGraphToOtherMethods) {
   Context context = open(make_graph(path(20'000), Symmetry::kUndirected, Weighing::kUnit, random_));
   const Vertices sources = draw(64, 20'000, random_);
