@@ -44,8 +44,6 @@ class Forest {
 
   /// The giant's root is read by all, and best read from the nearest cache.
   [[nodiscard]] BRUSHFIRE_HD Vertex parent(Vertex vertex) const { return cell::peek(parents_ + vertex); }
-  /// Of its parent, to fetch that ahead.
-  [[nodiscard]] const void* address(Vertex vertex) const { return parents_ + vertex; }
 
  private:
   /// Halves the path on the way.

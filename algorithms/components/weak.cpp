@@ -6,7 +6,6 @@
 #include <brushfire/algorithms/components/methods.hpp>
 #include <brushfire/engine/execute.hpp>
 
-#include <array>
 #include <cstdint>
 
 namespace brushfire::detail {
@@ -15,8 +14,6 @@ namespace {
 constexpr std::uint32_t kEarlyArcs = 2;
 /// The vertices whose roots vote for the giant. Any choice gives the right answer.
 constexpr unsigned kVoters = 64;
-/// Shorter rows, as on a road map, tend to lead to vertices that the CPU has cached.
-constexpr std::uint32_t kLeastPrefetchedDegree = 8;
 /// One vertex in so many is joined ahead of the others.
 constexpr Vertex kVerticesPerSample = 256;
 
@@ -39,11 +36,6 @@ struct JoinEarly {
   Forest forest;
   Adjacency graph;
 
-  [[nodiscard]] std::array<const void*, kEarlyArcs> wanted(Vertex vertex) const {
-    if (graph.degree(vertex) < kLeastPrefetchedDegree)
-      return {forest.address(vertex), forest.address(vertex)};
-    return {forest.address(graph.neighbour(vertex, 0)), forest.address(graph.neighbour(vertex, 1))};
-  }
   BRUSHFIRE_HD void operator()(Vertex vertex) const {
     const std::uint32_t degree = graph.degree(vertex);
     for (std::uint32_t i = 0; i < degree && i < kEarlyArcs; ++i) {
