@@ -105,8 +105,10 @@ class HostExecutor final : public Executor {
   static void share_indices(const Indices& range, std::uint64_t begin, std::uint64_t end, const Body& body,
                             Sink&... sink) {
     const auto threads = static_cast<std::uint64_t>(omp_get_num_threads());
-    const std::uint64_t longest = range.work < range.count ? kLongestStream : kLongestRun;
-    const std::uint64_t run = std::clamp<std::uint64_t>((end - begin) / (16 * threads), 1, longest);
+    // A stream's items cost alike, so each thread may take its whole share at once.
+    const std::uint64_t run = range.work < range.count
+                                  ? std::min((end - begin) / threads + 1, kLongestStream)
+                                  : std::clamp<std::uint64_t>((end - begin) / (16 * threads), 1, kLongestRun);
 #pragma omp for schedule(monotonic : dynamic) nowait
     for (std::uint64_t first = begin; first < end; first += run)
       run_indices(first, std::min(first + run, end), body, sink...);
