@@ -101,6 +101,26 @@ TEST_P(Batches, ComeInGroupsOnTheCpuOnlyIfTheyAreStreamed) {
   });
 }
 
+TEST_P(Batches, MasksStreamOneBatchInSeveralGroups) {
+  const Graph graph = make_graph(uniform(200, 900, random_), Symmetry::kDirected, Weighing::kUnit, random_);
+  Context context = open(graph);
+  const Vertices sources = draw(100, 200, random_);
+  std::size_t groups = 0;
+  Searches searches{sources};
+  searches.progress = [&](std::size_t /*done*/, std::size_t /*total*/) { ++groups; };
+  Entries entries;
+  detail::Table table({nullptr, nullptr, 200}, false);
+  table.take_row = [&](std::size_t /*row*/, const void* row_entries) {
+    std::copy_n(static_cast<const std::uint64_t*>(row_entries), 200, std::back_inserter(entries));
+  };
+  detail::with_searcher(context.graph(), true, [&](const batch::AnySearcher& searcher) {
+    batch::Job job(context, searcher, searches, &table, {.group_bytes = 60'000});
+    masks()(job);
+  });
+  EXPECT_EQ(groups, 3U);
+  EXPECT_TRUE(entries == Oracle(graph, true).table(sources, kAllVertices));
+}
+
 TEST_P(Batches, MasksLeaveADeepGraphToOtherMethods) {
   Context context = open(make_graph(path(20'000), Symmetry::kUndirected, Weighing::kUnit, random_));
   const Vertices sources = draw(64, 20'000, random_);
