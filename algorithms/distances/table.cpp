@@ -89,24 +89,32 @@ void Table::write(Executor& executor, const Finished& found, const void* keys) {
   Entry* const room =
       take_row ? reinterpret_cast<Entry*>(staging_.data()) + columns_.entries(first_, found.first - first_)
                : static_cast<Entry*>(buffer) + (turned_width > 0 ? found.first : columns_.start(found.first));
-  const auto convert = [&](Executor& by, const void* from, std::uint64_t done, std::uint64_t count) {
-    const KeyToEntry<Entry> plain{from, found.format, found.extent.bound, kUnreached<Entry>, room + done};
+  const auto convert = [&](Executor& by, const void* from, std::uint64_t count, Entry* to) {
+    const KeyToEntry<Entry> plain{from, found.format, found.extent.bound, kUnreached<Entry>, to};
     if (turned_width == 0) return launch_each(by, Indices{count, count / 16}, plain);
     launch_each(by, Indices{count, count / 4},
                 KeyToTurnedEntry<Entry>{plain, found.searches, columns_.width, turned_width});
   };
   const std::uint64_t entries = columns_.entries(found.first, found.searches);
-  if (executor.reaches(room)) return convert(executor, keys, 0, entries);
-  // Keys are often half the size of entries, so they cross the bus and the host widens them.
-  const std::uint64_t piece = turned_width > 0 ? entries : piece_entries;
-  for (std::uint64_t done = 0; done < entries; done += piece) {
-    const std::uint64_t count = std::min(piece, entries - done);
-    const std::uint64_t bytes = count * found.format.bytes();
-    if (bytes > mailbox_.size()) mailbox_ = executor.allocate<std::byte>(bytes, Executor::Memory::kMailbox);
-    executor.copy(mailbox_.data(), static_cast<const std::byte*>(keys) + done * found.format.bytes(), bytes);
-    cpu::HostExecutor host;
-    convert(host, mailbox_.data(), done, count);
+  if (executor.reaches(room)) return convert(executor, keys, entries, room);
+
+  if (turned_width == 0 && 2 * entries >= piece_entries) {
+    // In a long copy each of the host's threads takes whole huge pages, and faults while the others' travel.
+    const Array<Entry> piece = executor.scratch<Entry>(std::min(entries, piece_entries));
+    for (std::uint64_t done = 0; done < entries; done += piece.size()) {
+      const std::uint64_t count = std::min<std::uint64_t>(piece.size(), entries - done);
+      convert(executor, static_cast<const std::byte*>(keys) + done * found.format.bytes(), count,
+              piece.data());
+      executor.copy(room + done, piece.data(), count * sizeof(Entry));
+    }
+    return;
   }
+  // Keys are often half the size of entries, so they cross the bus and the host widens them.
+  const std::uint64_t bytes = entries * found.format.bytes();
+  if (bytes > mailbox_.size()) mailbox_ = executor.allocate<std::byte>(bytes, Executor::Memory::kMailbox);
+  executor.copy(mailbox_.data(), keys, bytes);
+  cpu::HostExecutor host;
+  convert(host, mailbox_.data(), entries, room);
 }
 
 void Table::close(std::size_t first, std::size_t searches) {

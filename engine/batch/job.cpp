@@ -190,7 +190,8 @@ bool Job::hand_over(Finished found) {
     return true;
   }
   const std::uint64_t bytes = bytes_per_row() + sink->bytes_per_reach * found.longest;
-  const std::uint64_t group = std::max<std::uint64_t>(tuning.group_bytes / (bytes + 1), 1);
+  const std::uint64_t room = tuning.group_bytes * (sink->writes_through() ? kGroupsWrittenThrough : 1);
+  const std::uint64_t group = std::max<std::uint64_t>(room / std::max<std::uint64_t>(bytes, 1), 1);
   for (std::uint64_t skipped = 0; skipped < found.searches; skipped += group) {
     const auto searches = static_cast<std::uint32_t>(std::min(group, found.searches - skipped));
     sink->open(done_, searches);

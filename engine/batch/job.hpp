@@ -33,7 +33,7 @@ class AnySink {
   /// The group is complete. Like `open`, it is called on the job's own thread.
   virtual void close(std::size_t /*first*/, std::size_t /*searches*/) {}
 
-  /// Whether on the CPU it puts each column in its final place, and so holds none.
+  /// Whether it puts each column in its final place, and so on the CPU holds none.
   [[nodiscard]] virtual bool writes_through() const { return false; }
 
   // What it holds until `close`, by which groups are sized.

@@ -65,6 +65,9 @@ inline constexpr std::uint64_t kGpuLevelVisits = 1 << 15;
 inline constexpr std::uint32_t kGpuWavesAtOnce = 16;
 inline constexpr std::size_t kWavesBetweenPolls = 64;
 
+/// A sink that writes through takes so many groups at once, which gives each of the host's threads huge pages
+/// of its own to fault on.
+inline constexpr std::uint64_t kGroupsWrittenThrough = 4;
 /// A pass over finished searches has about so many workers, each with at least so many items.
 inline constexpr std::uint64_t kGpuShares = 1 << 19;
 inline constexpr std::uint64_t kSharesPerThread = 16;
