@@ -121,6 +121,32 @@ TEST_P(Batches, MasksStreamOneBatchInSeveralGroups) {
   EXPECT_TRUE(entries == Oracle(graph, true).table(sources, kAllVertices));
 }
 
+TEST_P(Batches, FillTheirGroupsExactlyAndTakeLargerOnesIntoABuffer) {
+  const Graph graph = make_graph(uniform(200, 900, random_), Symmetry::kDirected, Weighing::kUnit, random_);
+  Context context = open(graph);
+  const Vertices sources = draw(100, 200, random_);
+  for (const bool streamed : {true, false}) {
+    std::size_t groups = 0;
+    Searches searches{sources};
+    searches.progress = [&](std::size_t /*done*/, std::size_t /*total*/) { ++groups; };
+    Entries entries(sources.size() * 200);
+    detail::Table table({nullptr, nullptr, 200}, false);
+    table.piece_entries = 3000;
+    table.buffer = entries.data();
+    if (streamed) {
+      table.take_row = [&](std::size_t row, const void* row_entries) {
+        std::copy_n(static_cast<const std::uint64_t*>(row_entries), 200, entries.data() + row * 200);
+      };
+    }
+    detail::with_searcher(context.graph(), true, [&](const batch::AnySearcher& searcher) {
+      batch::Job job(context, searcher, searches, &table, {.group_bytes = 25 * 200 * sizeof(double)});
+      masks()(job);
+    });
+    EXPECT_EQ(groups, streamed ? 4U : 1U);
+    EXPECT_TRUE(entries == Oracle(graph, true).table(sources, kAllVertices));
+  }
+}
+
 TEST_P(Batches, MasksLeaveADeepGraphToOtherMethods) {
   Context context = open(make_graph(path(20'000), Symmetry::kUndirected, Weighing::kUnit, random_));
   const Vertices sources = draw(64, 20'000, random_);
