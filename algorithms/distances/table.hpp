@@ -30,7 +30,7 @@ class Table final : public batch::AnySink {
   std::function<void(std::size_t row, const void* entries)> take_row;
   /// If not 0, each search fills a column of `buffer`, whose rows have so many.
   std::size_t turned_width = 0;
-  /// Entries cross the bus in pieces of this many. Fewer than half a piece cross as keys.
+  /// Entries cross the bus in pieces of this many. Turned ones, and fewer than half a piece, cross as keys.
   std::uint64_t piece_entries = 1 << 23;
 
  private:

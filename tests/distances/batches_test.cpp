@@ -3,6 +3,8 @@
 #include <brushfire/algorithms/distances/table.hpp>
 #include <brushfire/engine/batch/methods.hpp>
 
+#include <optional>
+
 #include "distances/tables.hpp"
 
 namespace brushfire::test {
@@ -67,6 +69,40 @@ class Batches : public Tables {
                                     << columns.width << ", weight type " << graph.weights().index();
     }
   }
+
+  struct Delivery {
+    bool streamed;
+    std::uint64_t group_bytes;
+    std::optional<std::uint64_t> piece_entries{};
+  };
+
+  /// Checks a table of 100 rows of 200 from masks, and returns in how many groups it came.
+  std::size_t count_groups(const Delivery& delivery) {
+    const Graph graph = make_graph(uniform(200, 900, random_), Symmetry::kDirected, Weighing::kUnit, random_);
+    Context context = open(graph);
+    const Vertices sources = draw(100, 200, random_);
+    std::size_t groups = 0;
+    Searches searches{sources};
+    searches.progress = [&](std::size_t /*done*/, std::size_t /*total*/) { ++groups; };
+    Entries entries;
+    detail::Table table({nullptr, nullptr, 200}, false);
+    table.piece_entries = delivery.piece_entries.value_or(table.piece_entries);
+    if (delivery.streamed) {
+      table.take_row = [&](std::size_t row, const void* row_entries) {
+        EXPECT_EQ(row * 200, entries.size());
+        std::copy_n(static_cast<const std::uint64_t*>(row_entries), 200, std::back_inserter(entries));
+      };
+    } else {
+      entries.resize(sources.size() * 200);
+      table.buffer = entries.data();
+    }
+    detail::with_searcher(context.graph(), true, [&](const batch::AnySearcher& searcher) {
+      batch::Job job(context, searcher, searches, &table, {.group_bytes = delivery.group_bytes});
+      masks()(job);
+    });
+    EXPECT_TRUE(entries == Oracle(graph, true).table(sources, kAllVertices));
+    return groups;
+  }
 };
 
 TEST_P(Batches, MasksOfEveryWidthPushAndPull) {
@@ -102,49 +138,13 @@ TEST_P(Batches, ComeInGroupsOnTheCpuOnlyIfTheyAreStreamed) {
 }
 
 TEST_P(Batches, MasksStreamOneBatchInSeveralGroups) {
-  const Graph graph = make_graph(uniform(200, 900, random_), Symmetry::kDirected, Weighing::kUnit, random_);
-  Context context = open(graph);
-  const Vertices sources = draw(100, 200, random_);
-  std::size_t groups = 0;
-  Searches searches{sources};
-  searches.progress = [&](std::size_t /*done*/, std::size_t /*total*/) { ++groups; };
-  Entries entries;
-  detail::Table table({nullptr, nullptr, 200}, false);
-  table.take_row = [&](std::size_t /*row*/, const void* row_entries) {
-    std::copy_n(static_cast<const std::uint64_t*>(row_entries), 200, std::back_inserter(entries));
-  };
-  detail::with_searcher(context.graph(), true, [&](const batch::AnySearcher& searcher) {
-    batch::Job job(context, searcher, searches, &table, {.group_bytes = 60'000});
-    masks()(job);
-  });
-  EXPECT_EQ(groups, 3U);
-  EXPECT_TRUE(entries == Oracle(graph, true).table(sources, kAllVertices));
+  EXPECT_EQ(count_groups({.streamed = true, .group_bytes = 60'000}), 3U);
 }
 
 TEST_P(Batches, FillTheirGroupsExactlyAndTakeLargerOnesIntoABuffer) {
-  const Graph graph = make_graph(uniform(200, 900, random_), Symmetry::kDirected, Weighing::kUnit, random_);
-  Context context = open(graph);
-  const Vertices sources = draw(100, 200, random_);
-  for (const bool streamed : {true, false}) {
-    std::size_t groups = 0;
-    Searches searches{sources};
-    searches.progress = [&](std::size_t /*done*/, std::size_t /*total*/) { ++groups; };
-    Entries entries(sources.size() * 200);
-    detail::Table table({nullptr, nullptr, 200}, false);
-    table.piece_entries = 3000;
-    table.buffer = entries.data();
-    if (streamed) {
-      table.take_row = [&](std::size_t row, const void* row_entries) {
-        std::copy_n(static_cast<const std::uint64_t*>(row_entries), 200, entries.data() + row * 200);
-      };
-    }
-    detail::with_searcher(context.graph(), true, [&](const batch::AnySearcher& searcher) {
-      batch::Job job(context, searcher, searches, &table, {.group_bytes = 25 * 200 * sizeof(double)});
-      masks()(job);
-    });
-    EXPECT_EQ(groups, streamed ? 4U : 1U);
-    EXPECT_TRUE(entries == Oracle(graph, true).table(sources, kAllVertices));
-  }
+  constexpr std::uint64_t kQuarter = 25 * 200 * sizeof(double);
+  EXPECT_EQ(count_groups({.streamed = true, .group_bytes = kQuarter, .piece_entries = 3000}), 4U);
+  EXPECT_EQ(count_groups({.streamed = false, .group_bytes = kQuarter, .piece_entries = 3000}), 1U);
 }
 
 TEST_P(Batches, MasksLeaveADeepGraphToOtherMethods) {
